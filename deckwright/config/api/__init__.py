@@ -1,0 +1,1 @@
+"""What every API route shares: JSON, errors, paging, throttling and the schema."""

@@ -1,0 +1,51 @@
+"""What Deckwright's commands share."""
+
+from pathlib import Path
+from typing import Any
+
+from django.core.management import call_command
+from django.core.management.base import BaseCommand, CommandError
+from django.db import OperationalError
+from django.http import Http404
+
+from deckwright.core.limits import LIMITS
+from deckwright.core.problems import InputError, refuse
+
+UNREADABLE = 2
+
+
+class SiteCommand(BaseCommand):
+    """A command that works on an empty data folder, and turns bad input into a message and exit code 2."""
+
+    requires_system_checks = []
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        try:
+            self.prepare()
+            self.run(**options)
+        except (InputError, Http404) as error:
+            raise CommandError(str(error), returncode=UNREADABLE) from None
+        except OSError as error:
+            raise CommandError(
+                f"{error.filename or ''}: {error.strerror or error}.", returncode=UNREADABLE
+            ) from None
+        except OperationalError as error:
+            raise CommandError(f"The database cannot be used: {error}", returncode=UNREADABLE) from None
+
+    def prepare(self) -> None:
+        call_command("prepare", stdout=self.stderr._out)
+
+    def run(self, **options: Any) -> None:
+        raise NotImplementedError
+
+
+def read_file(path: Path) -> bytes:
+    """A file named on the command line, under the same limit as an upload."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(LIMITS.upload_bytes + 1)
+    except OSError as error:
+        raise refuse("unreadable_file", f"{error.strerror}.", file=str(path)) from None
+    if len(content) > LIMITS.upload_bytes:
+        raise LIMITS.exceeded("upload_bytes", "The file has too many bytes", file=str(path))
+    return content

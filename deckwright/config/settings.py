@@ -1,0 +1,174 @@
+"""Django's settings. A site sets them through the environment; `docs/hosting.md` lists every variable."""
+
+from typing import Any
+
+import dj_database_url
+import django_stubs_ext
+
+from deckwright import __version__
+from deckwright.config import environment
+from deckwright.core.limits import LIMITS
+
+django_stubs_ext.monkeypatch()
+
+DATA_DIR = environment.data_folder()
+FIXTURES_DIR = (environment.CHECKOUT or environment.PACKAGE) / "fixtures"
+
+SECRET_KEY = environment.text("DECKWRIGHT_SECRET_KEY") or environment.stored_secret(DATA_DIR)
+DEBUG = environment.switch("DECKWRIGHT_DEBUG", default=False)
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *environment.words("DECKWRIGHT_HOSTS")]
+PROXY_COUNT = environment.whole_number("DECKWRIGHT_PROXIES", 0)
+SIGN_UP_OPEN = environment.switch("DECKWRIGHT_SIGN_UP", default=True)
+LOAD_BUNDLED_GAMES = environment.switch("DECKWRIGHT_BUNDLED_GAMES", default=True)
+
+# Requests a minute for each client, by scope. With DECKWRIGHT_RATE_LIMIT=off there are none at all.
+RATE_LIMITS: dict[str, int | None] = {
+    "api": environment.rate("DECKWRIGHT_RATE_LIMIT", 600),
+    "heavy": environment.rate("DECKWRIGHT_RATE_LIMIT_HEAVY", 60),
+    "sign-in": environment.rate("DECKWRIGHT_RATE_LIMIT_SIGN_IN", 10),
+}
+if RATE_LIMITS["api"] is None:
+    RATE_LIMITS = {}
+REDIS_URL = environment.text("DECKWRIGHT_REDIS_URL")
+
+INSTALLED_APPS = [
+    "deckwright.web",
+    "deckwright.hosting",
+    "deckwright.authoring",
+    "deckwright.playtest",
+    "deckwright.decks",
+    "deckwright.validation",
+    "deckwright.cards",
+    "deckwright.accounts",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django.contrib.humanize",
+    "django_htmx",
+    "corsheaders",
+    "rest_framework",
+    "django_filters",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "corsheaders.middleware.CorsMiddleware",
+    "deckwright.config.middleware.api_shortcut",  # API requests end here
+    "deckwright.config.middleware.page_guard",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+]
+
+ROOT_URLCONF = "deckwright.config.urls"
+WSGI_APPLICATION = "deckwright.config.wsgi.application"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+
+_database: dict[str, Any]
+if _url := environment.text("DATABASE_URL"):
+    _database = dict(dj_database_url.parse(_url, conn_health_checks=True))
+else:
+    _database = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "deckwright.sqlite3"}
+if _database["ENGINE"].endswith("sqlite3"):
+    # A writer takes the lock as it begins, and so waits its turn instead of failing halfway.
+    _database["OPTIONS"] = {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 60,
+        "init_command": "PRAGMA journal_mode=WAL",
+    }
+    _database["CONN_MAX_AGE"] = None
+else:
+    _database.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 8, "timeout": 10}
+DATABASES = {"default": _database}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+AUTH_USER_MODEL = "accounts.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "/accounts/sign-in/"
+LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "/"
+EMAIL_BACKEND = "django.core.mail.backends.console.EmailBackend"
+
+USE_I18N = False
+TIME_ZONE = "UTC"
+
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True  # served from the package, so there is no collectstatic step
+MEDIA_URL = "/media/"
+MEDIA_ROOT = DATA_DIR / "media"
+DATA_UPLOAD_MAX_MEMORY_SIZE = 4 * max(LIMITS.body_bytes, LIMITS.definition_bytes)  # room for URL encoding
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
+
+CORS_ALLOW_ALL_ORIGINS = True  # the API takes no cookies, so another origin can borrow nothing
+CORS_URLS_REGEX = r"^/(api|media)/"
+CORS_ALLOW_HEADERS = ["accept", "authorization", "content-type", "if-none-match"]
+CORS_EXPOSE_HEADERS = ["ETag", "Retry-After", "Content-Disposition"]
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["deckwright.accounts.authentication.TokenAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticatedOrReadOnly"],
+    "DEFAULT_THROTTLE_CLASSES": ["deckwright.config.api.throttling.Throttle"],
+    "DEFAULT_PARSER_CLASSES": ["deckwright.config.api.json.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["deckwright.config.api.json.JSONRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "deckwright.config.api.json.Negotiation",
+    "DEFAULT_PAGINATION_CLASS": "deckwright.config.api.pagination.Pagination",
+    "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
+    "DEFAULT_SCHEMA_CLASS": "deckwright.config.api.schema.AutoSchema",
+    "DEFAULT_METADATA_CLASS": "deckwright.config.api.schema.Metadata",
+    "EXCEPTION_HANDLER": "drf_standardized_errors.handler.exception_handler",
+    "URL_FORMAT_OVERRIDE": None,  # `format` is a deck's format
+    "TEST_REQUEST_DEFAULT_FORMAT": "json",
+}
+DRF_STANDARDIZED_ERRORS = {
+    "EXCEPTION_HANDLER_CLASS": "deckwright.config.api.errors.ExceptionHandler",
+    "EXCEPTION_FORMATTER_CLASS": "deckwright.config.api.errors.ExceptionFormatter",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Deckwright",
+    "DESCRIPTION": (
+        "Cards, decks, validation and playtesting for any card game. Public data needs no account. "
+        "To write, get a token from `auth/token/` and send `Authorization: Token …`."
+    ),
+    "VERSION": __version__,
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
+    # Choices stay inline, so that a new enum can never rename one that clients already use.
+    "POSTPROCESSING_HOOKS": [],
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"console": {"class": "logging.StreamHandler"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": []}, "django.request": {"level": "ERROR"}},
+}

@@ -1,0 +1,35 @@
+"""Where each app's routes and pages are mounted."""
+
+from django.contrib import admin
+from django.urls import include, path, re_path
+from drf_spectacular.views import SpectacularAPIView
+from rest_framework.negotiation import DefaultContentNegotiation
+
+from deckwright.config.api.views import DocsView, HealthView, NoRouteView
+
+admin.site.site_header = admin.site.site_title = "Deckwright"
+admin.site.index_title = "Games, cards and decks"
+
+api = [
+    path("health/", HealthView.as_view(), name="health"),
+    path("", include("deckwright.cards.api.urls")),
+    path("", include("deckwright.decks.api.urls")),
+    path("", include("deckwright.validation.api.urls")),
+    path("", include("deckwright.authoring.api.urls")),
+    path("", include("deckwright.playtest.api.urls")),
+    path("", include("deckwright.accounts.api")),
+    re_path(r"", NoRouteView.as_view(), name="no-route"),
+]
+
+urlpatterns = [
+    path("api/v1/", include((api, "api"))),
+    path(
+        "api/schema/",
+        SpectacularAPIView.as_view(content_negotiation_class=DefaultContentNegotiation),
+        name="schema",
+    ),
+    path("api/docs/", DocsView.as_view(), name="api-docs"),
+    path("admin/", admin.site.urls),
+    path("media/", include("deckwright.cards.media")),
+    path("", include("deckwright.web.urls")),
+]

@@ -1,0 +1,1 @@
+"""Plain Python that every layer shares: problems, limits and text."""

@@ -1,0 +1,70 @@
+"""Every limit, by name. `DECKWRIGHT_LIMIT_PAGE_SIZE=500` in the environment sets `page_size`."""
+
+import math
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+
+from deckwright.core.problems import InputError, refuse
+
+MB = 1024 * 1024
+
+
+@dataclass
+class Limits:
+    query_length: int = 1_000
+    query_depth: int = 20
+    regex_size: int = 2_000
+    regex_seconds: float = 0.5
+    page_size: int = 200
+    lookup_size: int = 500
+    deck_lines: int = 2_000
+    line_copies: int = 9_999
+    deck_notes_length: int = 50_000
+    body_bytes: int = MB
+    definition_bytes: int = MB
+    upload_bytes: int = 50 * MB
+    unpacked_bytes: int = 500 * MB
+    sheet_rows: int = 500_000
+    sheet_columns: int = 500
+    image_pixels: int = 40_000_000
+    repair_seconds: float = 2.0
+    odds_queries: int = 6
+    printed_cards: int = 1_000
+    match_actions: int = 5_000
+    simulation_games: int = 200
+    simulation_seconds: float = 20.0
+    cached_games: int = 64
+    cached_cards: int = 500_000
+
+    @classmethod
+    def from_environment(cls, environment: Mapping[str, str]) -> "Limits":
+        limits = cls()
+        for limit in fields(cls):
+            if (given := environment.get(variable_for(limit.name))) is None:
+                continue
+            try:
+                value = type(getattr(limits, limit.name))(given)
+            except ValueError:
+                value = 0
+            if not 0 < value < math.inf:
+                raise SystemExit(f"{variable_for(limit.name)} must be a number above 0, not “{given}”.")
+            setattr(limits, limit.name, value)
+        return limits
+
+    def exceeded(self, name: str, what: str, **place: object) -> InputError:
+        """The refusal that names a limit; `what` says what went past it."""
+        message = f"{what}; the limit is {getattr(self, name):,} ({variable_for(name)})."
+        return refuse("limit_exceeded", message, **place)
+
+    def enforce(self, name: str, amount: float, what: str, **place: object) -> None:
+        """Refuse an amount past a limit; `what` has `{}` where the amount goes."""
+        if amount > getattr(self, name):
+            raise self.exceeded(name, what.replace("{}", f"{amount:,}", 1), **place)
+
+
+def variable_for(name: str) -> str:
+    return f"DECKWRIGHT_LIMIT_{name.upper()}"
+
+
+LIMITS = Limits.from_environment(os.environ)
