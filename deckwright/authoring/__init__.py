@@ -1,0 +1,1 @@
+"""Whole games in and out: definitions, imports and exports."""

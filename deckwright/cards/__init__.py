@@ -1,0 +1,1 @@
+"""Games, sets, cards and printings, and the search over them."""

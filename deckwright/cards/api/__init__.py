@@ -1,0 +1,1 @@
+"""The routes for cards and sets."""

@@ -1,0 +1,63 @@
+"""What the routes under `games/{game}/` share."""
+
+from collections.abc import Callable
+from functools import cached_property, wraps
+from typing import Any
+
+from django.http import HttpResponseNotModified
+from django.http.response import HttpResponseBase
+from django.utils import timezone
+from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
+from rest_framework.generics import GenericAPIView
+from rest_framework.request import Request
+
+from deckwright import __version__
+from deckwright.accounts.actors import Actor
+from deckwright.cards.catalogue import Catalogue
+from deckwright.cards.catalogues import open_catalogue
+from deckwright.cards.editing import get_game
+from deckwright.cards.models import Game
+
+GAME = OpenApiParameter("game", str, OpenApiParameter.PATH, description="The game's slug.")
+NOT_MODIFIED = {304: OpenApiResponse(description="The `If-None-Match` ETag is still current.")}
+
+
+def actor_of(request: Any) -> Actor:
+    return request.user
+
+
+@extend_schema(parameters=[GAME])
+class GameView(GenericAPIView):
+    """A view of one game, which is a 404 to those who may not see it."""
+
+    filter_backends: Any = []
+
+    @cached_property
+    def game(self) -> Game:
+        return get_game(actor_of(self.request), self.kwargs["game"])
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return open_catalogue(actor_of(self.request), self.kwargs["game"])
+
+
+def cached_by_revision(method: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
+    """Tag a read with the game's revision, and answer 304 while that stands.
+
+    The date is in the tag because `legal:` changes when a dated list comes into force. Only answers to
+    visitors may sit in a shared cache, and every use is checked again, so nothing private or stale is served.
+    """
+
+    @wraps(method)
+    def conditional(view: GameView, request: Request, **kwargs: Any) -> HttpResponseBase:
+        tag = f'"{view.catalogue.revision}-{timezone.now().toordinal()}-{__version__}"'
+        meta = request._request.META
+        fresh = tag in meta.get("HTTP_IF_NONE_MATCH", "")
+        response = HttpResponseNotModified() if fresh else method(view, request, **kwargs)
+        response.headers["ETag"] = f"W/{tag}"
+        response.headers["Cache-Control"] = (
+            "private, no-cache" if "HTTP_AUTHORIZATION" in meta else "public, no-cache"
+        )
+        return response
+
+    return conditional

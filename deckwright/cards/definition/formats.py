@@ -1,0 +1,74 @@
+"""The `formats` section: deck rules as written. `deckwright.validation.rules` gives them meaning."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, WithJsonSchema
+
+from deckwright.cards.definition.base import Label, Labels, Section, Slug
+
+
+def _as_formula(value: Any) -> Any:
+    return str(value).lower() if isinstance(value, bool) else value
+
+
+Formula = Annotated[
+    str, BeforeValidator(_as_formula), WithJsonSchema({"type": ["string", "number", "boolean"]})
+]
+Values = Annotated[Labels, WithJsonSchema({"type": "array", "items": {"type": ["string", "number"]}})]
+
+
+class Discount(Section):
+    """An amount taken off a rule's measure."""
+
+    where: str | None = None
+    """A query that narrows the rule's cards."""
+    when: Formula | None = None
+    """The discount applies only while this holds."""
+    measure: Formula | None = None
+    """What is taken off; by default the rule's own measure."""
+
+
+class Rule(Section):
+    """Select cards, measure them, bound the measure."""
+
+    id: Slug
+    label: Label | None = None
+    """What the meter is called."""
+    description: str | None = None
+    """The rule in plain words; by default, made from the rule."""
+    message: str | None = None
+    """The violation's sentence, with {actual}, {min}, {max}, {group}, {cards} and {label}."""
+    zones: Labels | None = None
+    """By default, every zone that counts."""
+    where: str | None = None
+    """A query that selects the cards."""
+    per: Label | None = None
+    """Check each group of this field apart; `card` for each card."""
+    values: Values | None = None
+    """The groups to check, present or not."""
+    measure: Formula | None = None
+    """`copies` by default, `sum(field)`, `once(field)`, `distinct(field)`, or arithmetic on them."""
+    discounts: tuple[Discount, ...] = ()
+    min: Formula | None = None
+    max: Formula | None = None
+    exactly: Formula | None = None
+    when: Formula | None = None
+    """The rule applies only while this holds."""
+    severity: Literal["error", "warning"] = "error"
+    """A warning is reported, and leaves the deck legal."""
+    enabled: bool = True
+    """False drops an inherited rule."""
+
+    @classmethod
+    def clearable(cls) -> tuple[str, ...]:
+        return ("min", "max", "when", "where", "per", "values", "message", "description")
+
+
+class Format(Section):
+    name: Label | None = None
+    description: str = ""
+    extends: Slug | None = None
+    """Inherit this format's rules, card pool and restriction lists."""
+    pool: str | None = None
+    """A query for the cards that the format allows."""
+    rules: tuple[Rule, ...] = Field(default=(), max_length=200)

@@ -1,0 +1,1 @@
+"""Running a site: serving, backup and restore."""

@@ -1,0 +1,1 @@
+"""Game engines, bots, matches and simulation."""

@@ -1,0 +1,1 @@
+"""Formats, deck rules, restriction lists and repair."""
