@@ -1,0 +1,75 @@
+"""What every page's view shares: the throttle, and turning a refusal into words."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
+from django.views.decorators.http import require_http_methods
+
+from deckwright.config.throttle import client_of, seconds_to_wait
+from deckwright.core.problems import Conflict, InputError
+
+View = TypeVar("View", bound=Callable[..., HttpResponseBase])
+
+_MOST_MESSAGES = 10
+
+
+def page(*methods: str, scope: str = "api") -> Callable[[View], View]:
+    """Make a view a page that takes these methods (GET by default) and counts against a rate limit.
+
+    An `InputError` that the view lets out becomes our 400 page, or 409 for a `Conflict`.
+    """
+    allowed = methods or ("GET",)
+
+    def decorate(view: View) -> View:
+        @require_http_methods([*allowed, "HEAD"] if "GET" in allowed else list(allowed))
+        @wraps(view)
+        def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+            try:
+                throttle(request, scope)
+                return view(request, *args, **kwargs)
+            except Throttled as error:
+                return _too_many(request, error.seconds)
+            except InputError as error:
+                status = 409 if isinstance(error, Conflict) else 400
+                return render(request, "400.html", {"problems": error.problems}, status=status)
+
+        return cast(View, guarded)
+
+    return decorate
+
+
+class Throttled(Exception):
+    def __init__(self, seconds: int) -> None:
+        self.seconds = seconds
+
+
+def throttle(request: HttpRequest, scope: str) -> None:
+    """Count a request in a scope; for a page that is slow only some of the time."""
+    if seconds := seconds_to_wait(scope, client_of(request)):
+        raise Throttled(seconds)
+
+
+@contextmanager
+def reporting(request: HttpRequest) -> Iterator[None]:
+    """Show a refusal raised inside as messages on the next page, and carry on."""
+    try:
+        yield
+    except InputError as error:
+        for problem in error.problems[:_MOST_MESSAGES]:
+            messages.error(request, problem.detail)
+
+
+def wants_fragment(request: HttpRequest) -> bool:
+    """True for htmx's requests, but for the one that rebuilds a whole page after Back."""
+    return "HX-Request" in request.headers and "HX-History-Restore-Request" not in request.headers
+
+
+def _too_many(request: HttpRequest, seconds: int) -> HttpResponse:
+    response = render(request, "429.html", {"seconds": seconds}, status=429)
+    response.headers["Retry-After"] = str(seconds)
+    return response
