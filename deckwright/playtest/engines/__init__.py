@@ -1,0 +1,1 @@
+"""The rules of play: a kit that all games share, and one subpackage for each game."""
