@@ -92,30 +92,34 @@ def read_text(name: str, raw: object) -> str:
 
 def card_key(definition: Definition, draft: CardDraft) -> str:
     """What two drafts share when they are the same card."""
-    identity = "\x00".join(fold(part) for part in _key_parts(definition, draft))
+    identity = "\x00".join(fold(shown_field(definition, draft, key)) for key in definition.card_key)
     return hashlib.blake2b(identity.encode(), digest_size=16).hexdigest()
 
 
 def free_slug(definition: Definition, draft: CardDraft, taken: Container[str]) -> str:
     """A readable slug that no other card has."""
-    marks = [part for part in _key_parts(definition, draft) if part != draft.name and len(part) <= 20]
-    stem = slugify(" ".join([draft.name, *marks]))[:180].strip("-")
-    if stem and stem not in taken:
+    marks = [shown_field(definition, draft, key) for key in definition.card_key if key != "name"]
+    stem = slugify(" ".join([draft.name, *(mark for mark in marks if len(mark) <= 20)]))[:180].strip("-")
+    stem = stem or f"card-{card_key(definition, draft)[:6]}"
+    if stem not in taken:
         return stem
-    key = card_key(definition, draft)
-    return next(slug for size in (4, 8, 16) if (slug := f"{stem or 'card'}-{key[:size]}") not in taken)
+    # Doubling, then halving, finds the end of a long run of namesakes in a few look-ups.
+    free = 2
+    while f"{stem}-{free}" in taken:
+        free *= 2
+    used = free // 2
+    while free - used > 1:
+        middle = (used + free) // 2
+        used, free = (middle, free) if f"{stem}-{middle}" in taken else (used, middle)
+    return f"{stem}-{free}"
 
 
-def _key_parts(definition: Definition, draft: CardDraft) -> list[str]:
-    attributes = definition.attributes
-    return [
-        show_value(
-            draft.attributes.get(key) or None if attributes[key].type == "flag" else draft.attributes.get(key)
-        )
-        if key in attributes
-        else getattr(draft, key)
-        for key in definition.card_key
-    ]
+def shown_field(definition: Definition, draft: CardDraft, key: str) -> str:
+    """A field or attribute as text; a flag that is off reads like one that is absent."""
+    if key not in definition.attributes:
+        return getattr(draft, key)
+    value = draft.attributes.get(key)
+    return "" if value is False else show_value(value)
 
 
 def _read_texts(given: Mapping[str, Any], names: Iterable[str], problems: list[Problem]) -> dict[str, str]:

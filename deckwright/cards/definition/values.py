@@ -13,8 +13,13 @@ from deckwright.core.text import fold, fold_label, is_storable, listed, nearest
 
 YES = frozenset(
     {"true", "yes", "y", "1", "x", "✓", "✔", "ja", "oui", "si", "sim", "tak", "wahr", "vrai", "verdadero"}
+    | {"vero", "waar", "prawda", "verdadeiro", "☑", "✅"}
 )
-NO = frozenset({"false", "no", "n", "0", "nein", "non", "nao", "nie", "nee", "falsch", "faux", "falso"})
+NO = frozenset(
+    {"false", "no", "n", "0", "nein", "non", "nao", "nie", "nee", "falsch", "faux", "falso"}
+    | {"onwaar", "falsz", "☐"}
+)
+DASHES = frozenset({"-", "–", "—", "―", "－", "−", "--"})  # how people write “none” in a cell
 LONGEST_SYMBOL = 40
 _LARGEST = 2**53  # the last whole number that JSON clients read exactly
 _NUMBER = re.compile(r"[+-]?([0-9]{1,16}(\.[0-9]{1,20})?|\.[0-9]{1,20})")
@@ -44,7 +49,7 @@ def as_text(raw: object) -> str:
     text = str(raw).strip()
     if not is_storable(text):
         raise refuse("bad_value", "This holds a NUL or another character that is not text.")
-    return text.replace("\r\n", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_value(attribute: Attribute, raw: object) -> Value | None:
@@ -53,13 +58,14 @@ def read_value(attribute: Attribute, raw: object) -> Value | None:
         return None
     if attribute.type == "list":
         parts = raw if isinstance(raw, list | tuple) else re.split("[,;\n]", as_text(raw))
-        items = [read_choice(text, attribute.choices) for part in parts if (text := as_text(part))]
+        texts = [text for part in parts if not is_absent(attribute, text := as_text(part))]
+        items = [read_choice(text, attribute.choices) for text in texts]
         return list(dict.fromkeys(items)) or None
     if attribute.type == "number" and isinstance(raw, int | float):
         if isinstance(raw, bool) or not abs(raw) < _LARGEST:
             raise refuse("not_a_number", f"{raw} is not a number that a card can hold.")
         return tidy(raw)
-    if not (text := as_text(raw)):
+    if is_absent(attribute, text := as_text(raw)):
         return None
     match attribute.type:
         case "number":
@@ -69,6 +75,10 @@ def read_value(attribute: Attribute, raw: object) -> Value | None:
         case "choice":
             return read_choice(text, attribute.choices)
     return text
+
+
+def is_absent(attribute: Attribute, text: str) -> bool:
+    return not text or (text in DASHES and attribute.type != "text" and text not in attribute.choices)
 
 
 def read_flag(text: str) -> bool:
