@@ -26,7 +26,8 @@ from deckwright.core.limits import LIMITS
 
 _CARDS = """
     SELECT c.id, c.revision, c.slug, c.name, c.type, c.text, c.attributes, c.demo,
-           p.id, p.set_id, p.number, p.rarity, p.artist, p.flavour, p.image, p.image_url, p.outside_ids, p.attributes
+           p.id, p.set_id, p.number, p.rarity, p.artist, p.flavour, p.image, p.image_url,
+           p.outside_ids, p.attributes
     FROM cards_card c LEFT JOIN cards_printing p ON p.card_id = c.id
     WHERE c.game_id = %s {} ORDER BY c.id
 """

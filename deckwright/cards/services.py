@@ -1,7 +1,7 @@
 """Every change to one card, printing or set. The API, the admin and the pages all come here."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import date
 from typing import Any
 
@@ -47,8 +47,8 @@ def save_card(*, actor: Actor, game: Game, given: Mapping[str, Any], card: Card 
             card.refresh_from_db()
         draft = check_card(game, given, card)
         card = card or Card(game=game)
+        draft = replace(draft, slug=draft.slug or free_slug(game.definition, draft, _Slugs(game)))
         vars(card).update(asdict(draft), key=card_key(game.definition, draft), revision=game.revision)
-        card.slug = draft.slug or free_slug(game.definition, draft, _Slugs(game))
         card.save()
         if given.get("printings") is not None:
             _replace_printings(game, card, given["printings"])
@@ -149,7 +149,7 @@ def _replace_printings(game: Game, card: Card, printings: Sequence[Mapping[str, 
                 each for each in old if (fold_label(each.set.code if each.set else ""), each.number) == place
             ]
             _store_printing(game, old.pop(old.index(same[0])) if same else Printing(card=card), draft)
-        problems += [Problem(**{**vars(each), "field": f"printings.{index}.{each.field}"}) for each in found]
+        problems += [replace(each, field=f"printings.{index}.{each.field}") for each in found]
     raise_any(problems)
     Printing.objects.filter(pk__in=[each.pk for each in old]).delete()
 

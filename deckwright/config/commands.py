@@ -1,5 +1,6 @@
 """What Deckwright's commands share."""
 
+from argparse import ArgumentTypeError
 from pathlib import Path
 from typing import Any
 
@@ -49,3 +50,10 @@ def read_file(path: Path) -> bytes:
     if len(content) > LIMITS.upload_bytes:
         raise LIMITS.exceeded("upload_bytes", "The file has too many bytes", file=str(path))
     return content
+
+
+def positive(text: str) -> int:
+    """An argument that counts something."""
+    if not (text.isascii() and text.isdecimal() and int(text)):
+        raise ArgumentTypeError(f"must be a whole number from 1 up, not “{text}”")
+    return int(text)

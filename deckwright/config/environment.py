@@ -3,6 +3,8 @@
 import os
 import secrets
 from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlsplit
 
 import platformdirs
 from filelock import FileLock
@@ -36,6 +38,29 @@ def whole_number(name: str, default: int) -> int:
 def rate(name: str, default: int) -> int | None:
     """Requests a minute, or None for `off`."""
     return None if text(name).lower() == "off" else whole_number(name, default)
+
+
+def mail_settings(name: str) -> dict[str, Any]:
+    """From `smtp://user:password@host:port`. With none, mail is printed."""
+    if not text(name):
+        return {"EMAIL_BACKEND": "django.core.mail.backends.console.EmailBackend"}
+    ports = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
+    try:
+        url = urlsplit(text(name))
+        port = url.port or ports[url.scheme]
+    except (ValueError, KeyError):
+        port = 0
+    if not port or url.scheme not in ports or not url.hostname:
+        raise SystemExit(f"{name} must look like smtp+tls://user:password@host:587 (or smtp://, smtps://).")
+    return {
+        "EMAIL_HOST": url.hostname,
+        "EMAIL_PORT": port,
+        "EMAIL_HOST_USER": unquote(url.username or ""),
+        "EMAIL_HOST_PASSWORD": unquote(url.password or ""),
+        "EMAIL_USE_TLS": url.scheme == "smtp+tls",
+        "EMAIL_USE_SSL": url.scheme == "smtps",
+        "EMAIL_TIMEOUT": 10,
+    }
 
 
 def data_folder() -> Path:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, HttpResponsePermanentRedirect
+from django.template.loader import render_to_string
 from django.urls import resolve
 
 from deckwright.config.api.errors import error_response
@@ -49,8 +50,11 @@ def page_guard(get_response: Handler) -> Handler:
         try:
             _check(request)
         except InputError as error:
-            return HttpResponseBadRequest(str(error), content_type="text/plain; charset=utf-8")
-        response = get_response(request)
+            response: HttpResponse = HttpResponseBadRequest(
+                render_to_string("400.html", {"problems": error.problems})
+            )
+        else:
+            response = get_response(request)
         response.headers.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
         return response
 

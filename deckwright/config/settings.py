@@ -18,8 +18,19 @@ SECRET_KEY = environment.text("DECKWRIGHT_SECRET_KEY") or environment.stored_sec
 DEBUG = environment.switch("DECKWRIGHT_DEBUG", default=False)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *environment.words("DECKWRIGHT_HOSTS")]
 PROXY_COUNT = environment.whole_number("DECKWRIGHT_PROXIES", 0)
+LOG_REQUESTS = environment.switch("DECKWRIGHT_LOG_REQUESTS", default=False)
 SIGN_UP_OPEN = environment.switch("DECKWRIGHT_SIGN_UP", default=True)
 LOAD_BUNDLED_GAMES = environment.switch("DECKWRIGHT_BUNDLED_GAMES", default=True)
+
+if PROXY_COUNT:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+if environment.switch("DECKWRIGHT_HTTPS", default=False):
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = [r"^api/v1/health/$"]  # a load balancer asks the worker directly
+    SECURE_HSTS_SECONDS = environment.whole_number("DECKWRIGHT_HSTS_SECONDS", 365 * 24 * 3600)
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = environment.switch(
+        "DECKWRIGHT_HSTS_SUBDOMAINS", default=True
+    )
 
 # Requests a minute for each client, by scope. With DECKWRIGHT_RATE_LIMIT=off there are none at all.
 RATE_LIMITS: dict[str, int | None] = {
@@ -56,6 +67,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "deckwright.config.logs.request_log",
     "django.middleware.security.SecurityMiddleware",
     "corsheaders.middleware.CorsMiddleware",
     "deckwright.config.middleware.api_shortcut",  # API requests end here
@@ -111,7 +123,9 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "/accounts/sign-in/"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "/"
-EMAIL_BACKEND = "django.core.mail.backends.console.EmailBackend"
+
+vars().update(environment.mail_settings("DECKWRIGHT_EMAIL_URL"))
+DEFAULT_FROM_EMAIL = environment.text("DECKWRIGHT_EMAIL_FROM", "deckwright@localhost")
 
 USE_I18N = False
 TIME_ZONE = "UTC"
@@ -138,7 +152,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PAGINATION_CLASS": "deckwright.config.api.pagination.Pagination",
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
     "DEFAULT_SCHEMA_CLASS": "deckwright.config.api.schema.AutoSchema",
-    "DEFAULT_METADATA_CLASS": "deckwright.config.api.schema.Metadata",
+    "DEFAULT_METADATA_CLASS": "deckwright.config.api.metadata.Metadata",
     "EXCEPTION_HANDLER": "drf_standardized_errors.handler.exception_handler",
     "URL_FORMAT_OVERRIDE": None,  # `format` is a deck's format
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
@@ -168,7 +182,12 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"console": {"class": "logging.StreamHandler"}},
+    "formatters": {"json": {"()": "deckwright.config.logs.JSONFormatter"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": []}, "django.request": {"level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": []},
+        "django.request": {"level": "ERROR"},
+        "deckwright": {"level": "INFO"},
+    },
 }

@@ -76,7 +76,8 @@ class FileCounter:
         with self._lock:
             return self._database.execute(
                 "INSERT INTO counts VALUES (?, ?, 1) ON CONFLICT (slot) DO UPDATE "
-                "SET used = CASE WHEN key = excluded.key THEN used + 1 ELSE 1 END, key = excluded.key RETURNING used",
+                "SET used = CASE WHEN key = excluded.key THEN used + 1 ELSE 1 END, "
+                "key = excluded.key RETURNING used",
                 (slot, key),
             ).fetchall()[0][0]
 

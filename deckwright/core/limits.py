@@ -30,6 +30,8 @@ class Limits:
     image_pixels: int = 40_000_000
     repair_seconds: float = 2.0
     odds_queries: int = 6
+    odds_steps: int = 300_000
+    drawn_cards: int = 500
     printed_cards: int = 1_000
     match_actions: int = 5_000
     simulation_games: int = 200

@@ -46,7 +46,8 @@ def resolve(catalogue: Catalogue, reference: str) -> Card:
         return found[0]
     if found:
         names = tuple(distinct_name(catalogue, card) for card in found)
-        message = f"“{reference}” could be {len(found)} cards; use the slug: {listed([c.slug for c in found], 'or')}."
+        slugs = listed([card.slug for card in found], "or")
+        message = f"“{reference}” could be {len(found)} cards; use the slug: {slugs}."
         raise refuse("ambiguous_card", message, suggestions=names[:20])
     message = f"No card is called “{reference[:_LONGEST_NAME]}”."
     raise refuse("unknown_card", message, suggestions=nearest_names(catalogue, reference))
@@ -66,7 +67,7 @@ def distinct_name(catalogue: Catalogue, card: Card) -> str:
 
 
 def closest(catalogue: Catalogue, name: str) -> list[Card]:
-    """The best matches for a name that may be partial or mistyped; several only when they are equally good."""
+    """The best matches for a name that may be partial or mistyped; several only when equally good."""
     folded = fold(name)
     exact = [card for card in _named(catalogue, folded) if card.name == name]
     if found := exact or _named(catalogue, folded) or candidates(catalogue, name):

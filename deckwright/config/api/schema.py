@@ -4,7 +4,6 @@ from typing import Any
 
 from drf_spectacular import openapi
 from drf_spectacular.utils import OpenApiResponse
-from rest_framework.metadata import BaseMetadata
 
 from deckwright.config.api.errors import ErrorResponseSerializer
 
@@ -32,10 +31,3 @@ class AutoSchema(openapi.AutoSchema):
                     error, status, ["application/json"], direction
                 )
         return dict(sorted(responses.items()))
-
-
-class Metadata(BaseMetadata):
-    """OPTIONS points at the schema, rather than probing the view's objects."""
-
-    def determine_metadata(self, request: Any, view: Any) -> dict[str, str]:
-        return {"name": view.get_view_name(), "schema": "/api/schema/"}
