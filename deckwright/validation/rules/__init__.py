@@ -1,0 +1,1 @@
+"""Deck rules in plain Python: select cards, measure them, bound the measure."""

@@ -1,0 +1,182 @@
+"""A deck as plain data, whatever it was read from."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from deckwright.cards.card import Card
+from deckwright.cards.catalogue import Catalogue, Mask, names
+from deckwright.cards.definition.schema import Definition
+from deckwright.cards.query import Vocabulary, bind, parse
+from deckwright.core.limits import LIMITS
+from deckwright.core.problems import InputError, Problem, collecting, raise_any, refuse
+from deckwright.core.text import fold_label, listed, nearest
+
+Line = tuple[Card, str | None, int]  # a card, its zone or None for the default, and its copies
+
+_MOST_PROBLEMS = 50  # each unknown name costs a search for the nearest ones
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    card: Card
+    zone: str
+    quantity: int
+
+
+@dataclass(frozen=True)
+class DeckList:
+    """One entry for each card in each zone, in zone and then name order."""
+
+    entries: tuple[Entry, ...] = ()
+
+    def in_zone(self, zone: str) -> list[Entry]:
+        return [entry for entry in self.entries if entry.zone == zone]
+
+    def copies(self, card: Card, zone: str | None = None) -> int:
+        return sum(
+            entry.quantity
+            for entry in self.entries
+            if entry.card.slug == card.slug and zone in (None, entry.zone)
+        )
+
+    def lines(self) -> list[Line]:
+        """For `build_deck`, to make a changed deck."""
+        return [(entry.card, entry.zone, entry.quantity) for entry in self.entries]
+
+    def as_json(self) -> list[dict[str, Any]]:
+        return [
+            {"card": entry.card.slug, "name": entry.card.name, "quantity": entry.quantity, "zone": entry.zone}
+            for entry in self.entries
+        ]
+
+
+def build_deck(catalogue: Catalogue, lines: Iterable[Line]) -> DeckList:
+    """Add up lines. A negative quantity takes copies out."""
+    rows, zones = catalogue.rows, list(catalogue.definition.zones)
+    defaults = _default_zones(catalogue)
+    totals: dict[tuple[int, int], int] = {}
+    for card, zone, quantity in lines:
+        row = rows[card.slug]
+        place = (defaults[row] if zone is None else zones.index(zone), row)
+        totals[place] = totals.get(place, 0) + quantity
+    cards = catalogue.cards
+    return DeckList(
+        tuple(
+            [
+                Entry(cards[row], zones[zone], count)
+                for (zone, row), count in sorted(totals.items())
+                if count > 0
+            ]
+        )
+    )
+
+
+def check_size(deck: DeckList) -> DeckList:
+    """Refuse a deck whose added-up lines could not be sent back as they stand."""
+    LIMITS.enforce("deck_lines", len(deck.entries), "The deck has {} lines", field="cards")
+    for entry in deck.entries:
+        if entry.quantity > LIMITS.line_copies:
+            what = f"The deck has {entry.quantity:,} copies of {entry.card.name}"
+            raise LIMITS.exceeded("line_copies", what, field="cards")
+    return deck
+
+
+def accepted(catalogue: Catalogue, zone: str) -> Mask:
+    """The cards that belong in a zone."""
+
+    def build() -> Mask:
+        query = parse(catalogue.definition.zones[zone].accepts or "")
+        return catalogue.matching(bind(query, Vocabulary(catalogue.fields)))
+
+    return catalogue.memo.get(("accepted", zone), build)
+
+
+def default_zone(catalogue: Catalogue, card: Card) -> str:
+    """The first zone that counts and accepts a card. A card with none is not slipped into a maybe-pile."""
+    return list(catalogue.definition.zones)[_default_zones(catalogue)[catalogue.rows[card.slug]]]
+
+
+def find_zone(definition: Definition, heading: str) -> str | None:
+    """The zone with this key, label or alias."""
+    if heading in definition.zones:
+        return heading
+    wanted = fold_label(heading)
+    for key, zone in definition.zones.items():
+        if wanted in map(fold_label, (key, definition.zone_label(key), *zone.aliases)):
+            return key
+    return None
+
+
+def require_zone(definition: Definition, heading: object) -> str:
+    if isinstance(heading, str) and (zone := find_zone(definition, heading)):
+        return zone
+    shown = str(heading)[:100]
+    message = f"“{shown}” is not a zone; it can be {listed(list(definition.zones), 'or')}."
+    raise refuse("unknown_zone", message, suggestions=nearest(shown, definition.zones, 1))
+
+
+def read_card(catalogue: Catalogue, reference: object) -> Card:
+    if not isinstance(reference, str) or not reference.strip():
+        raise refuse("required", "Give the card's slug or name, as text.")
+    return names.resolve(catalogue, reference)
+
+
+def read_cards(catalogue: Catalogue, cards: object) -> DeckList:
+    """A deck from the API's `[{card, quantity, zone}]`, with every bad line reported."""
+    if not isinstance(cards, list):
+        raise refuse("not_a_list", "This must be a list of {card, quantity, zone}.", field="cards")
+    LIMITS.enforce("deck_lines", len(cards), "The deck has {} lines", field="cards")
+    lines: list[Line] = []
+    problems: list[Problem] = []
+    for index, given in enumerate(cards):
+        if not isinstance(given, dict):
+            problems.append(
+                Problem("not_an_object", "This must be {card, quantity, zone}.", f"cards.{index}")
+            )
+        else:
+            try:
+                zone = _read_zone(catalogue, given.get("zone"))
+                quantity = _read_quantity(catalogue, given.get("quantity", 1))
+                lines.append((read_card(catalogue, given.get("card")), zone, quantity))
+            except InputError:
+                problems += _problems_of(catalogue, given, index)
+        if len(problems) >= _MOST_PROBLEMS:
+            break
+    raise_any(problems)
+    return check_size(build_deck(catalogue, lines))
+
+
+def _problems_of(catalogue: Catalogue, given: dict[str, Any], index: int) -> list[Problem]:
+    """Everything wrong with one line. Kept off the path of good lines, which it would slow."""
+    problems: list[Problem] = []
+    for key, read in (("card", read_card), ("quantity", _read_quantity), ("zone", _read_zone)):
+        with collecting(problems, field=f"cards.{index}.{key}"):
+            read(catalogue, given.get(key, 1 if key == "quantity" else None))
+    return problems
+
+
+def _read_zone(catalogue: Catalogue, zone: object) -> str | None:
+    return None if zone is None or zone == "" else require_zone(catalogue.definition, zone)
+
+
+def _read_quantity(catalogue: Catalogue, quantity: Any) -> int:
+    if type(quantity) not in (int, float) or quantity < 1 or quantity % 1:
+        raise refuse("bad_quantity", f"A quantity is a whole number from 1 up, not {str(quantity)[:40]!r}.")
+    if quantity > LIMITS.line_copies:
+        raise LIMITS.exceeded("line_copies", f"The line has {quantity:,.0f} copies")
+    return int(quantity)
+
+
+def _default_zones(catalogue: Catalogue) -> bytes:
+    """By row, the index of each card's default zone."""
+
+    def build() -> bytes:
+        zones, counted = list(catalogue.definition.zones), catalogue.definition.counted_zones
+        masks = [accepted(catalogue, zone) for zone in counted]
+        indexes = [zones.index(zone) for zone in counted]
+        return np.select(masks, indexes, default=indexes[0]).astype(np.uint8).tobytes()
+
+    return catalogue.memo.get("default zones", build)
