@@ -1,0 +1,19 @@
+"""The site's settings, on a data folder that is thrown away. `DATABASE_URL` still chooses the database."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+_folder = os.environ["DECKWRIGHT_DATA"] = tempfile.mkdtemp(prefix="deckwright-tests-")
+atexit.register(shutil.rmtree, _folder, ignore_errors=True)
+
+from deckwright.config.settings import *  # noqa: E402, F403
+from deckwright.config.settings import DATA_DIR, DATABASES  # noqa: E402
+
+RATE_LIMITS = {}
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # A file, so that a live server's threads each get a connection of their own.
+    DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
