@@ -12,7 +12,12 @@ class Program(Section):
     """That program's name for each zone."""
 
 
+class Octgn(Program):
+    card_prefix: str = Field(default="", max_length=36)
+    """The start of every card's GUID, where a printing's outside id is the rest."""
+
+
 class Programs(Section):
-    octgn: Program = Program()
+    octgn: Octgn = Octgn()
     lackey: Program = Program()
     cockatrice: Program = Program()

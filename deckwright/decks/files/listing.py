@@ -1,0 +1,70 @@
+"""What a deck file says, before any name is looked up, and the deck that it turns out to be."""
+
+import re
+from dataclasses import dataclass, field
+
+from deckwright.core.limits import LIMITS
+from deckwright.core.problems import refuse
+from deckwright.validation.rules.decklist import DeckList
+
+_WHOLE_NUMBER = re.compile(r"([0-9]{1,12})(?:[.,]0{1,2})?\s*[x×]?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One way to take a line. The set, number and id only choose among cards that share the name."""
+
+    name: str
+    quantity: int | None = None  # None for a line with no count
+    set: str = ""
+    number: str = ""
+    id: str = ""
+
+
+@dataclass(frozen=True)
+class Line:
+    """A line of a list, or an element or row of a file."""
+
+    number: int | None
+    readings: tuple[Reading, ...]  # most literal first; the last is the plainest
+    section: str = ""  # the file's word for the zone, where the line itself carries one
+    heading: str = ""  # what it would head, if it is no card
+    marked: bool = False  # it is written as a heading: `Main:`, `## Main`, `Main (40)`
+    after_gap: bool = False
+    field: str | None = None  # the place in a JSON file
+
+    @property
+    def plainest(self) -> Reading:
+        return self.readings[-1]
+
+    @property
+    def counted(self) -> bool:
+        return bool(self.readings) and self.plainest.quantity is not None
+
+
+@dataclass
+class Listing:
+    kind: str
+    lines: list[Line] = field(default_factory=list)
+    name: str = ""
+    format: str = ""
+    notes: str = ""
+
+
+@dataclass(frozen=True)
+class DeckFile:
+    cards: DeckList
+    name: str = ""
+    format: str | None = None
+    notes: str = ""
+    remarks: tuple[str, ...] = field(default=(), compare=False)  # what reading passed over
+
+
+def read_quantity(given: object) -> int:
+    """A count from a cell, an attribute or a JSON value; 1 when there is none."""
+    if given is None or given == "":
+        return 1
+    if not (match := _WHOLE_NUMBER.fullmatch(str(given).strip())):
+        raise refuse("bad_quantity", f"“{str(given)[:40]}” is not a whole number of copies.")
+    LIMITS.enforce("line_copies", int(match[1]), "The line has {} copies")
+    return int(match[1])

@@ -1,0 +1,30 @@
+"""Reading a deck file, whose kind is found from its content."""
+
+from deckwright.cards.catalogue import Catalogue
+from deckwright.core.encoding import decode
+from deckwright.core.limits import LIMITS
+from deckwright.core.problems import placed, refuse
+from deckwright.core.text import is_storable
+from deckwright.decks.files.listing import DeckFile, Listing
+from deckwright.decks.files.resolving import named_after, resolve_listing
+from deckwright.decks.files.text import read_text
+
+
+def read_deck_file(catalogue: Catalogue, content: bytes | str, filename: str = "") -> DeckFile:
+    """The deck in a file or a pasted list. The refusal lists every line that names no card."""
+    with placed(file=filename or None):
+        return named_after(resolve_listing(catalogue, read_listing(content)), filename)
+
+
+def read_listing(content: bytes | str) -> Listing:
+    """What a file says, with no catalogue to hand."""
+    LIMITS.enforce("body_bytes", len(content), "The deck file has {} bytes")
+    text = (
+        decode(content) if isinstance(content, bytes) else content.replace("\r\n", "\n").replace("\r", "\n")
+    )
+    text = text.removeprefix("\ufeff")
+    if not is_storable(text):
+        raise refuse("not_text", "The deck list holds a NUL or another character that is not text.")
+    if not text.strip():
+        raise refuse("empty_file", "The deck list is empty.")
+    return read_text(text)
