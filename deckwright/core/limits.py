@@ -23,6 +23,7 @@ class Limits:
     deck_notes_length: int = 50_000
     body_bytes: int = MB
     definition_bytes: int = MB
+    deck_file_bytes: int = 5 * MB
     upload_bytes: int = 50 * MB
     unpacked_bytes: int = 500 * MB
     sheet_rows: int = 500_000

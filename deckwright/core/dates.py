@@ -1,0 +1,12 @@
+"""Dates as requests and commands give them."""
+
+from datetime import date
+
+from deckwright.core.problems import refuse
+
+
+def read_date(text: str) -> date:
+    try:
+        return date.fromisoformat(text.strip())
+    except ValueError:
+        raise refuse("bad_date", f"“{text[:40]}” is not a date; write it like 2024-12-31.") from None
