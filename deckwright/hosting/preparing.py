@@ -8,6 +8,7 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.models import Q
 from filelock import FileLock
 
 from deckwright.accounts.models import User
@@ -44,11 +45,8 @@ def add_bundled_games() -> None:
 
 
 def add_first_admin() -> str | None:
-    """On a site with no account yet, make `admin` and give its password."""
-    if (
-        User.objects.filter(is_superuser=True).exists()
-        or User.objects.filter(username__iexact="admin").exists()
-    ):
+    """On a site with no administrator yet, make `admin` and give its password."""
+    if User.objects.filter(Q(is_superuser=True) | Q(username__iexact="admin")).exists():
         return None
     password = secrets.token_urlsafe(12)
     User.objects.create_superuser("admin", password=password)
