@@ -35,6 +35,8 @@ class Limits:
     drawn_cards: int = 500
     printed_cards: int = 1_000
     match_actions: int = 5_000
+    match_cards: int = 1_000
+    visitor_match_days: int = 30
     simulation_games: int = 200
     simulation_seconds: float = 20.0
     cached_games: int = 64
