@@ -7,14 +7,19 @@ from pydantic import BeforeValidator, Field, WithJsonSchema
 from deckwright.cards.definition.base import Label, Labels, Section, Slug
 
 
-def _as_formula(value: Any) -> Any:
+def _as_written(value: Any) -> Any:
+    """YAML reads `true` and `false` as flags, where a formula or a value is text."""
     return str(value).lower() if isinstance(value, bool) else value
 
 
 Formula = Annotated[
-    str, BeforeValidator(_as_formula), WithJsonSchema({"type": ["string", "number", "boolean"]})
+    str, BeforeValidator(_as_written), WithJsonSchema({"type": ["string", "number", "boolean"]})
 ]
-Values = Annotated[Labels, WithJsonSchema({"type": "array", "items": {"type": ["string", "number"]}})]
+Values = Annotated[
+    Labels,
+    BeforeValidator(lambda given: list(map(_as_written, given)) if isinstance(given, list) else given),
+    WithJsonSchema({"type": ["array", "string"], "items": {"type": ["string", "number", "boolean"]}}),
+]
 
 
 class Discount(Section):
@@ -32,6 +37,7 @@ class Rule(Section):
     """Select cards, measure them, bound the measure."""
 
     id: Slug
+    """Names the rule in verdicts. A rule with an inherited rule's id overrides the keys that it gives."""
     label: Label | None = None
     """What the meter is called."""
     description: str | None = None
@@ -44,14 +50,18 @@ class Rule(Section):
     """A query that selects the cards."""
     per: Label | None = None
     """Check each group of this field apart; `card` for each card."""
-    values: Values | None = None
+    values: Annotated[Values, Field(max_length=200)] | None = None
     """The groups to check, present or not."""
     measure: Formula | None = None
     """`copies` by default, `sum(field)`, `once(field)`, `distinct(field)`, or arithmetic on them."""
-    discounts: tuple[Discount, ...] = ()
+    discounts: tuple[Discount, ...] = Field(default=(), max_length=50)
+    """Amounts taken off the measure."""
     min: Formula | None = None
+    """The least that the measure may be: a number or a formula."""
     max: Formula | None = None
+    """The most that the measure may be: a number or a formula."""
     exactly: Formula | None = None
+    """Both `min` and `max`."""
     when: Formula | None = None
     """The rule applies only while this holds."""
     severity: Literal["error", "warning"] = "error"
@@ -61,7 +71,7 @@ class Rule(Section):
 
     @classmethod
     def clearable(cls) -> tuple[str, ...]:
-        return ("min", "max", "when", "where", "per", "values", "message", "description")
+        return ("zones", "where", "per", "values", "measure", "min", "max", "when", "message", "description")
 
 
 class Format(Section):

@@ -1,0 +1,111 @@
+"""Room left: the copies that a deck can take before it goes over a maximum, or further over one.
+
+A minimum never stops a card, since a deck in the making is short of most of them.
+"""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from deckwright.cards.card import Card
+from deckwright.cards.catalogue import Mask
+from deckwright.core.limits import LIMITS
+from deckwright.validation.rules.binding import Check, Tally
+from deckwright.validation.rules.compiler import ZONE_RULE
+from deckwright.validation.rules.decklist import DeckList, default_zone
+from deckwright.validation.rules.ledger import Ledger, Line, Reading
+from deckwright.validation.rules.operations import TOLERANCE
+
+if TYPE_CHECKING:
+    from deckwright.validation.rules.rulebook import Rulebook
+
+# Where a bound moves with the deck, a count that is too many may be followed by one that is not.
+# So many counts are then tried one by one before the search starts to stride.
+_ONE_BY_ONE = 64
+
+
+class Room(NamedTuple):
+    copies: int | None  # None where no rule ever stops the card
+    rule: str | None
+    message: str
+
+
+_Excess = tuple[Ledger, Check, Reading]
+
+
+class RoomFinder:
+    """Asks the judge's own ledger about the deck with more copies, so the two cannot disagree."""
+
+    def __init__(self, rulebook: "Rulebook", deck: DeckList) -> None:
+        self._rulebook = rulebook
+        self._lines = rulebook.lines(deck)
+        self._ledger = ledger = rulebook.ledger_for(self._lines)
+        self._totals = ledger.totals(self._lines)
+        self._held = {row for row, _, _ in self._lines}
+        self._over = {
+            (check.rule, group): actual - most
+            for check, read in ledger.readers
+            for group, actual, _, most in read(self._totals)
+            if actual > most
+        }
+        self._steady = all(
+            isinstance(check.measure, Tally) and check.is_fixed and not check.discounts
+            for check in ledger.checks
+        )
+        self._stops: dict[tuple[int, str], int | None] = {}
+
+    def room(self, card: Card, zone: str | None) -> Room:
+        rulebook = self._rulebook
+        row, zone = rulebook.catalogue.rows[card.slug], zone or default_zone(rulebook.catalogue, card)
+        if not rulebook.accepts[zone][row]:
+            return Room(0, ZONE_RULE, rulebook.misplaced((row, zone, 1)).message)
+        alone = row in self._held or zone in rulebook.leader_kinds
+        key = (-1 - row if alone else self._ledger.kinds.item(row), zone)
+        if key not in self._stops:
+            self._stops[key] = self._first_stop(row, zone)
+        if (stop := self._stops[key]) is None:
+            return Room(None, None, "")
+        excess = self._excess((row, zone, stop))
+        assert excess
+        violation = rulebook.violation(*excess, [*self._lines, (row, zone, stop)])
+        more = "" if violation.max == 0 else f"With {stop} more: "
+        return Room(stop - 1, violation.rule, more + violation.message)
+
+    def addable(self) -> Mask:
+        rulebook, catalogue = self._rulebook, self._rulebook.catalogue
+        held = np.full(len(catalogue), -1)
+        held[list(self._held)] = list(self._held)
+        for zone in rulebook.leader_kinds.keys() - {zone for _, zone, _ in self._lines}:
+            # A first leader brings rules of its own, so each is tried.
+            held = np.where(rulebook.accepts[zone], np.arange(len(catalogue)), held)
+        kinds = np.where(held < 0, self._ledger.kinds, len(catalogue) + held)
+        _, firsts, inverse = np.unique(kinds, return_index=True, return_inverse=True)
+        fits = []
+        for row in firsts.tolist():
+            zone = default_zone(catalogue, catalogue.cards[row])
+            fits.append(rulebook.accepts[zone][row] and not self._excess((row, zone, 1)))
+        return np.array(fits, dtype=bool)[inverse]
+
+    def _first_stop(self, row: int, zone: str) -> int | None:
+        fits, tried = 0, 1
+        while not self._excess((row, zone, tried)):
+            if tried >= LIMITS.line_copies:
+                return None
+            step = tried if self._steady or tried >= _ONE_BY_ONE else 1
+            fits, tried = tried, min(tried + step, LIMITS.line_copies)
+        while tried - fits > 1:
+            middle = (fits + tried) // 2
+            fits, tried = (fits, middle) if self._excess((row, zone, middle)) else (middle, tried)
+        return tried
+
+    def _excess(self, line: Line) -> _Excess | None:
+        """The first maximum that one more line would take the deck over, or further over."""
+        lines = [*self._lines, line]
+        ledger = self._rulebook.ledger_for(lines) if line[1] in self._rulebook.leader_kinds else self._ledger
+        totals = ledger.totals(lines)
+        for check, read in ledger.ceilings:
+            for reading in read(totals):
+                group, actual, _, most = reading
+                if actual > most and actual - most > self._over.get((check.rule, group), 0.0) + TOLERANCE:
+                    return ledger, check, reading
+        return None

@@ -1,0 +1,200 @@
+"""One format's rules on one date, ready to judge decks."""
+
+import hashlib
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import orjson
+
+from deckwright.cards.card import Card
+from deckwright.cards.catalogue import Catalogue, Mask
+from deckwright.cards.query.tree import Query
+from deckwright.core.memo import Memo
+from deckwright.core.text import listed
+from deckwright.validation.rules.binding import Binder, Check
+from deckwright.validation.rules.compiler import ZONE_RULE, compile_format
+from deckwright.validation.rules.decklist import DeckList, accepted
+from deckwright.validation.rules.english import Wording
+from deckwright.validation.rules.leaders import leader_kinds, one_leader_rule, single_zones
+from deckwright.validation.rules.ledger import WHOLE, Ledger, Line, Reading
+from deckwright.validation.rules.operations import TOLERANCE, shown
+from deckwright.validation.rules.room import Room, RoomFinder
+from deckwright.validation.rules.standing import Standing, Status
+from deckwright.validation.rules.tree import Rule
+from deckwright.validation.rules.verdict import Meter, Verdict, Violation
+
+_LEDGER_CARDS = 250_000  # ledgers kept, times the cards that each covers
+
+
+class RuleText(NamedTuple):
+    id: str
+    label: str
+    text: str
+    severity: str
+
+
+class Rulebook:
+    def __init__(self, catalogue: Catalogue, format: str, standing: Standing | None = None) -> None:
+        definition = catalogue.definition
+        self.catalogue = catalogue
+        self.format = format
+        self.standing = standing or Standing(len(catalogue))
+        written = catalogue.memo.get(
+            ("rules", format), lambda: compile_format(definition, catalogue.fields, format)
+        )
+        self.leader_kinds = catalogue.memo.get(("leaders", format), lambda: leader_kinds(catalogue, written))
+        built_in = [
+            *(one_leader_rule(zone) for zone in self.leader_kinds if zone not in single_zones(written)),
+            *self.standing.rules(definition.counted_zones, definition.format_name(format)),
+        ]
+        taken = {rule.id for rule in written}
+        self.rules: list[Rule] = [
+            *written,
+            *(replace(rule, id=f"{rule.id}:built-in") if rule.id in taken else rule for rule in built_in),
+        ]
+        self.accepts = {zone: accepted(catalogue, zone) for zone in definition.zones}
+        self._wording = {rule: Wording(rule, definition, catalogue.fields) for rule in self.rules}
+        self._ledgers = Memo(size=max(4, _LEDGER_CARDS // max(len(catalogue), 1000)))
+        self._masks: dict[Query, Mask] = {}
+
+    def judge(self, deck: DeckList) -> Verdict:
+        lines = self.lines(deck)
+        ledger = self.ledger_for(lines)
+        totals = ledger.totals(lines)
+        violations = [self.misplaced(line) for line in lines if not self.accepts[line[1]][line[0]]]
+        warnings: list[Violation] = []
+        meters = []
+        for check, read in ledger.readers:
+            readings = read(totals)
+            if readings:
+                tightest = readings[0] if len(readings) == 1 else min(readings, key=_slack)
+                meters.append(meter := self._meter(check, tightest))
+                if not meter.ok:
+                    broken = [
+                        self.violation(ledger, check, each, lines) for each in readings if not _kept(each)
+                    ]
+                    (violations if check.rule.severity == "error" else warnings).extend(broken)
+            elif check.members.groups and isinstance(check.when, float):
+                most = shown(check.max) if isinstance(check.max, float) and check.max >= 0 else None
+                rule = check.rule
+                meters.append(Meter(rule.id, self._wording[rule].label, 0, None, most, True, rule.severity))
+        return Verdict(self.format, violations, warnings, meters, deck)
+
+    def room(self, deck: DeckList, card: Card, zone: str | None = None) -> Room:
+        """How many more copies a deck may take, and what stops the next."""
+        return RoomFinder(self, deck).room(card, zone)
+
+    def rooms(self, deck: DeckList, cards: Iterable[Card], zone: str | None = None) -> list[Room]:
+        finder = RoomFinder(self, deck)
+        return [finder.room(card, zone) for card in cards]
+
+    def addable(self, deck: DeckList) -> Mask:
+        """The cards with room for one more copy in their default zone."""
+        return RoomFinder(self, deck).addable()
+
+    def described(self) -> list[RuleText]:
+        return [
+            RuleText(rule.id, words.label, words.text, rule.severity) for rule, words in self._wording.items()
+        ]
+
+    def status(self, card: Card) -> Status:
+        return self.standing.status(self.catalogue.rows[card.slug])
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes with anything that could change a verdict, except the cards and their `card_marks`."""
+        definition, standing = self.catalogue.definition, self.standing
+        written = definition.as_dict()
+        facts = [
+            [written.get(key) for key in ("card_types", "attributes", "zones", "measures")],
+            [written.get("formats", {}).get(slug) for slug in definition.lineage(self.format)],
+            sorted(standing.numbers.items()),
+            standing.points_per_copy,
+        ]
+        return hashlib.blake2b(orjson.dumps(facts), digest_size=16).hexdigest()
+
+    def card_marks(self) -> dict[str, str]:
+        """By slug, the standing of each card that the pool leaves out or a list names."""
+        standing = self.standing
+        marked = np.zeros(len(self.catalogue), dtype=bool)
+        for by_row in standing.cards.values():
+            marked |= ~np.isnan(by_row)
+        return {
+            self.catalogue.cards[row].slug: ",".join(
+                f"{k}={v}" for k, v in sorted(standing.of_row(row).items())
+            )
+            for row in np.flatnonzero(marked).tolist()
+        }
+
+    def lines(self, deck: DeckList) -> list[Line]:
+        rows = self.catalogue.rows
+        return [(rows[entry.card.slug], entry.zone, entry.quantity) for entry in deck.entries]
+
+    def leaders(self, lines: Sequence[Line]) -> dict[str, int]:
+        """The row of each leader zone's card, where the zone has just one."""
+        found = {zone: {line[0] for line in lines if line[1] == zone} for zone in self.leader_kinds}
+        return {zone: rows.pop() for zone, rows in found.items() if len(rows) == 1}
+
+    def ledger_for(self, lines: Sequence[Line]) -> Ledger:
+        return self.ledger(self.leaders(lines))
+
+    def ledger(self, leaders: Mapping[str, int]) -> Ledger:
+        def build() -> Ledger:
+            cards = {zone: self.catalogue.cards[row] for zone, row in leaders.items()}
+            binder = Binder(self.catalogue, self.standing, cards, self._masks)
+            return Ledger(binder.checks(self.rules), binder.tallies, self.accepts)
+
+        kinds = self.leader_kinds
+        return self._ledgers.get(
+            tuple([(zone, kinds[zone].item(row)) for zone, row in leaders.items()]), build
+        )
+
+    def violation(self, ledger: Ledger, check: Check, reading: Reading, lines: Sequence[Line]) -> Violation:
+        _, _, actual, least, most, _, _, group = self._meter(check, reading)
+        cards = [self.catalogue.cards[row] for row in ledger.counted(check, reading[0], lines)]
+        names = list(dict.fromkeys(card.name for card in cards))
+        message = self._wording[check.rule].sentence(actual, least, most, group, names)
+        return Violation(
+            check.rule.id, actual, least, most, tuple(card.slug for card in cards), message, group
+        )
+
+    def misplaced(self, line: Line) -> Violation:
+        row, zone, copies = line
+        card, definition = self.catalogue.cards[row], self.catalogue.definition
+        homes = [definition.zone_label(each) for each in definition.counted_zones if self.accepts[each][row]]
+        if homes:
+            here, there = definition.zone_label(zone), listed(homes, "or")
+            message = f"{card.name} does not belong in {here}; it goes in {there}."
+        else:
+            message = f"{card.name} cannot be part of a deck."
+        return Violation(ZONE_RULE, copies, None, 0, (card.slug,), message, card.name)
+
+    def _meter(self, check: Check, reading: Reading) -> Meter:
+        group, actual, least, most = reading
+        rule, groups = check.rule, check.members.groups
+        return Meter(
+            rule.id,
+            self._wording[rule].label,
+            shown(actual) or 0,
+            shown(least),
+            shown(most),
+            _kept(reading),
+            rule.severity,
+            None if groups is None or group == WHOLE else groups.label(self.catalogue, group),
+        )
+
+
+def _kept(reading: Reading) -> bool:
+    _, actual, least, most = reading
+    return not (actual - most > TOLERANCE or least - actual > TOLERANCE)
+
+
+def _slack(reading: Reading) -> float:
+    """How far a measure is inside its nearer bound; below 0 when it is outside."""
+    _, actual, least, most = reading
+    slack = most - actual if most == most else math.inf  # NaN, for no bound, differs from itself
+    return actual - least if actual - least < slack else slack
