@@ -11,6 +11,7 @@ from deckwright.core.text import fold_label
 from deckwright.decks.files.listing import Line, Reading
 
 _GUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_SET_AND_NUMBER = re.compile(r"[^a-z]*[a-z].*[0-9]{2}")
 
 
 def first_fit(catalogue: Catalogue, line: Line) -> tuple[Reading, list[Card]] | None:
@@ -27,6 +28,8 @@ def cards_for(catalogue: Catalogue, reading: Reading) -> list[Card]:
     if (exact := catalogue.get(reading.id)) and exact.name == reading.name:
         return [exact]
     found = candidates(catalogue, reading.name) if reading.name else []
+    if not found and reading.name:
+        return _by_number(catalogue).get(fold_label(reading.name), [])
     for fits in (_has_id, _has_number, _has_set):
         if len(found) > 1:
             found = [card for card in found if fits(catalogue, card, reading)] or found
@@ -67,6 +70,20 @@ def _by_guid(catalogue: Catalogue) -> dict[str, list[Card]]:
         return index
 
     return catalogue.memo.get("guids", build)
+
+
+def _by_number(catalogue: Catalogue) -> dict[str, list[Card]]:
+    """Cards by the printing numbers that carry their set, like `AB01-004`, and fit one card only."""
+
+    def build() -> dict[str, list[Card]]:
+        index: dict[str, list[Card]] = {}
+        for card in catalogue.cards:
+            for number in {fold_label(printing.number) for printing in card.printings}:
+                if _SET_AND_NUMBER.match(number):
+                    index.setdefault(number, []).append(card)
+        return {number: cards for number, cards in index.items() if len(cards) == 1}
+
+    return catalogue.memo.get("card numbers", build)
 
 
 def _has_id(catalogue: Catalogue, card: Card, reading: Reading) -> bool:

@@ -1,11 +1,15 @@
 """What a deck file says, before any name is looked up, and the deck that it turns out to be."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 from deckwright.core.limits import LIMITS
 from deckwright.core.problems import refuse
-from deckwright.validation.rules.decklist import DeckList
+from deckwright.validation.rules.decklist import DeckList, Entry
+
+DEMO_NOTICE = "Demonstration cards, not official ones: "
 
 _WHOLE_NUMBER = re.compile(r"([0-9]{1,12})(?:[.,]0{1,2})?\s*[x×]?", re.IGNORECASE)
 
@@ -31,6 +35,7 @@ class Line:
     heading: str = ""  # what it would head, if it is no card
     marked: bool = False  # it is written as a heading: `Main:`, `## Main`, `Main (40)`
     after_gap: bool = False
+    zone: str = ""  # the zone's key, which our own files add where the section cannot tell
     field: str | None = None  # the place in a JSON file
 
     @property
@@ -68,3 +73,26 @@ def read_quantity(given: object) -> int:
         raise refuse("bad_quantity", f"“{str(given)[:40]}” is not a whole number of copies.")
     LIMITS.enforce("line_copies", int(match[1]), "The line has {} copies")
     return int(match[1])
+
+
+def merged(copies: Iterable[Line]) -> list[Line]:
+    """One line for each card of a file that lists every copy, at the place of the first."""
+    alike: dict[object, list[Line]] = {}
+    for line in copies:
+        alike.setdefault((line.readings, line.section, line.zone), []).append(line)
+    return [
+        replace(lines[0], readings=tuple(replace(each, quantity=len(lines)) for each in lines[0].readings))
+        for lines in alike.values()
+    ]
+
+
+def zones_of(file: DeckFile) -> list[tuple[str, list[Entry]]]:
+    return [(zone, list(entries)) for zone, entries in groupby(file.cards.entries, lambda entry: entry.zone)]
+
+
+def demo_notice(file: DeckFile) -> list[str]:
+    """The line that names a deck's demonstration cards, if it has any."""
+    names = dict.fromkeys(
+        " ".join(entry.card.name.split()) for entry in file.cards.entries if entry.card.demo
+    )
+    return [DEMO_NOTICE + "; ".join(names)] if names else []

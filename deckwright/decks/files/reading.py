@@ -1,13 +1,21 @@
 """Reading a deck file, whose kind is found from its content."""
 
+import re
+
 from deckwright.cards.catalogue import Catalogue
 from deckwright.core.encoding import decode
 from deckwright.core.limits import LIMITS
 from deckwright.core.problems import placed, refuse
 from deckwright.core.text import is_storable
-from deckwright.decks.files.listing import DeckFile, Listing
+from deckwright.decks.files.json_files import read_json
+from deckwright.decks.files.listing import DEMO_NOTICE, DeckFile, Listing
 from deckwright.decks.files.resolving import named_after, resolve_listing
+from deckwright.decks.files.table import read_table
 from deckwright.decks.files.text import read_text
+from deckwright.decks.files.xml_files import read_xml
+
+_XML = re.compile(r"\s*<[?!a-zA-Z]")
+_JSON = re.compile(r'\s*(\{\s*("|\}|$)|\[\s*([{\["\]]|$))')  # a list may open with `[b]` or a link
 
 
 def read_deck_file(catalogue: Catalogue, content: bytes | str, filename: str = "") -> DeckFile:
@@ -27,4 +35,8 @@ def read_listing(content: bytes | str) -> Listing:
         raise refuse("not_text", "The deck list holds a NUL or another character that is not text.")
     if not text.strip():
         raise refuse("empty_file", "The deck list is empty.")
-    return read_text(text)
+    if _XML.match(text):
+        listing = read_xml(text)
+        listing.notes = listing.notes.partition(DEMO_NOTICE)[0].strip()
+        return listing
+    return read_json(text) if _JSON.match(text) else read_table(text) or read_text(text)

@@ -4,6 +4,7 @@ from deckwright.cards.card import Card
 from deckwright.cards.catalogue import Catalogue
 from deckwright.cards.definition.programs import Program
 from deckwright.cards.definition.schema import Definition
+from deckwright.core.memo import Memo
 from deckwright.core.problems import refuse
 from deckwright.core.text import fold_label, listed
 from deckwright.decks.files.listing import Line
@@ -39,7 +40,9 @@ class Placer:
         self._definition = catalogue.definition
         self._kind = kind
         self._heading = ""
-        self._grouped = False  # under a further heading, such as a card type, that names no zone
+        self._grouped = False  # past a blank line or a further heading, such as a card type
+        self._has_cards = False
+        self._known = Memo(size=64)
         self._reported: set[str] = set()
         self.remarks: list[str] = []
 
@@ -49,7 +52,7 @@ class Placer:
     def enter(self, line: Line) -> None:
         self._grouped = not self.is_zone(line.heading)
         if not self._grouped:
-            self._heading = line.heading
+            self._heading, self._has_cards = line.heading, False
         elif not line.marked:
             self.remarks.append(f"Line {line.number}, “{line.heading[:80]}”, was not read as a card.")
 
@@ -61,22 +64,26 @@ class Placer:
         return passed
 
     def zone_for(self, line: Line, card: Card) -> str | None:
+        if line.zone in self._definition.zones:
+            return line.zone
+        if line.after_gap and self._has_cards:
+            self._grouped = True
+        self._has_cards = True
         section = line.section or self._heading
-        if not section or not (zones := self._zones(section)):
+        if not (zones := self._zones(section)):
             self._note_unknown(section)
             return None
-        # Only a zone's own name holds a card that the zone does not accept; the rules then report it.
-        exact = find_zone(self._definition, section) in zones or self._kind in ("o8d", "dek")
-        shared = self._kind == "cod" and not line.heading
-        if len(zones) == 1 and exact and not shared and (line.section or not self._grouped):
+        # Right under its heading, a card stays even in a zone that does not accept it, for the rules to report.
+        if len(zones) == 1 and (line.section or not self._grouped):
             return zones[0]
         row = self._catalogue.rows[card.slug]
-        fitting = [zone for zone in zones if accepted(self._catalogue, zone)[row]]
-        if fitting:
-            return fitting[0]
-        return zones[0] if fold_label(section) in _SIDE + _MAYBE else None
+        fallback = zones[0] if fold_label(section) in _SIDE + _MAYBE else None
+        return next((zone for zone in zones if accepted(self._catalogue, zone)[row]), fallback)
 
     def _zones(self, section: str) -> list[str]:
+        return self._known.get(section, lambda: self._find_zones(section)) if section else []
+
+    def _find_zones(self, section: str) -> list[str]:
         definition, word = self._definition, fold_label(section)
         if self._kind in ("o8d", "dek", "cod"):
             written = [

@@ -16,8 +16,7 @@ def as_png(drawing: Drawing) -> bytes:
     """One pixel a unit. The corners stay square, since programs that show cards round them."""
     scale = _OVERSAMPLING
     size = (round(drawing.width) * scale, round(drawing.height) * scale)
-    # The frame comes last, and its colour fills the corners.
-    image = Image.new("RGB", size, drawing.shapes[-1].colour)
+    image = Image.new("RGB", size)
     pen = ImageDraw.Draw(image)
     for shape in drawing.shapes:
         if isinstance(shape, Polygon):
@@ -35,7 +34,7 @@ def as_png(drawing: Drawing) -> bytes:
             image.paste(shape.colour, corner, lettering(shape, scale))
     corners = Image.new("1", size, 1)
     ImageDraw.Draw(corners).rounded_rectangle((0, 0, *size), drawing.radius * scale, 0)
-    image.paste(drawing.shapes[-1].colour, mask=corners)
+    image.paste(drawing.edge_colour, mask=corners)
     return encoded(image.reduce(scale), "PNG")
 
 

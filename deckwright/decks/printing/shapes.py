@@ -47,6 +47,11 @@ class Drawing:
     title: str = ""
     radius: float = 0
 
+    @property
+    def edge_colour(self) -> str:
+        """A card's frame is its last shape, and fills the corners where they stay square."""
+        return self.shapes[-1].colour
+
 
 def disc(x: float, y: float, radius: float, colour: str, outline: float = 0) -> Box:
     return Box(x - radius, y - radius, 2 * radius, 2 * radius, colour, radius, outline)

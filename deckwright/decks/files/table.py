@@ -1,0 +1,70 @@
+"""Reading a deck kept in a spreadsheet and saved as CSV or TSV."""
+
+import csv
+import io
+from itertools import islice
+
+from deckwright.core.cells import unguard
+from deckwright.core.limits import LIMITS
+from deckwright.core.problems import Problem, collecting, raise_any, refuse
+from deckwright.core.text import fold_label
+from deckwright.decks.files.listing import Line, Listing, Reading, read_quantity
+
+_HEADINGS = {
+    "name": "name, card name, cardname, card, title, karte, kartenname, nom, carte, nombre, carta, nome, naam",
+    "quantity": "quantity, qty, count, copies, amount, #, anzahl, menge, quantite, cantidad, quantita, aantal",
+    "zone": "zone, section, board, pile",
+    "set": "set, set code, edition",
+    "number": "number, card number, collector number",
+}
+_ROWS_ABOVE_HEADER = 20
+
+
+def read_table(text: str) -> Listing | None:
+    """None for a text with no header row, which is then a plain list."""
+    for separator in ",;\t|":
+        rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+        try:
+            columns = next(filter(None, map(_columns, islice(rows, _ROWS_ABOVE_HEADER))), None)
+        except csv.Error:
+            continue
+        if columns is None:
+            continue
+        listing = Listing("csv")
+        problems: list[Problem] = []
+        try:
+            for row in rows:
+                cells = {key: unguard(row[at].strip()) for key, at in columns.items() if at < len(row)}
+                with collecting(problems, line=rows.line_num):
+                    if any(cell.strip("-: ") for cell in cells.values()) and _columns(row) != columns:
+                        listing.lines.append(_line(cells, rows.line_num))
+                LIMITS.enforce(
+                    "deck_lines", len(listing.lines) + len(problems), "The deck has at least {} lines"
+                )
+        except csv.Error:
+            raise refuse("bad_csv", "A cell's quotes never close.", line=rows.line_num) from None
+        raise_any(problems)
+        return listing
+    return None
+
+
+def _columns(row: list[str]) -> dict[str, int] | None:
+    """Where each known column is, if this is the header."""
+    if len(row) < 2:
+        return None
+    headings = [fold_label(cell).rstrip(".:") for cell in row[: LIMITS.sheet_columns]]
+    columns = {}
+    for key, words in _HEADINGS.items():
+        if known := [word for word in words.split(", ") if word in headings]:
+            columns[key] = headings.index(known[0])
+    return columns if "name" in columns and len(columns) > 1 else None
+
+
+def _line(cells: dict[str, str], number: int) -> Line:
+    name, count = cells.get("name", ""), cells.get("quantity", "")
+    if any(fold_label(cell).rstrip(":") in ("total", "sum") for cell in (name, count)):
+        quantity = read_quantity(count) if count.isdecimal() else None
+        return Line(number, (Reading(name, quantity), Reading(name)), cells.get("zone", ""), marked=True)
+    quantity = read_quantity(count) if count else None
+    reading = Reading(name, quantity, cells.get("set", ""), cells.get("number", ""))
+    return Line(number, (reading,), cells.get("zone", ""), heading="" if count else name)
