@@ -6,7 +6,7 @@ from functools import wraps
 from typing import Any, TypeVar, cast
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
@@ -18,10 +18,11 @@ View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 _MOST_MESSAGES = 10
 
 
-def page(*methods: str, scope: str = "api") -> Callable[[View], View]:
+def page(*methods: str, scope: str = "api", posts: str = "") -> Callable[[View], View]:
     """Make a view a page that takes these methods (GET by default) and counts against a rate limit.
 
-    An `InputError` that the view lets out becomes our 400 page, or 409 for a `Conflict`.
+    `posts` is another scope for its POST requests. An `InputError` that the view lets out becomes
+    our 400 page, or 409 for a `Conflict`.
     """
     allowed = methods or ("GET",)
 
@@ -30,7 +31,7 @@ def page(*methods: str, scope: str = "api") -> Callable[[View], View]:
         @wraps(view)
         def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
             try:
-                throttle(request, scope)
+                throttle(request, posts if posts and request.method == "POST" else scope)
                 return view(request, *args, **kwargs)
             except Throttled as error:
                 return _too_many(request, error.seconds)
@@ -62,6 +63,11 @@ def reporting(request: HttpRequest) -> Iterator[None]:
     except InputError as error:
         for problem in error.problems[:_MOST_MESSAGES]:
             messages.error(request, problem.detail)
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    """A form's data: None unless it was sent, so that even an empty one is checked."""
+    return request.POST if request.method == "POST" else None
 
 
 def wants_fragment(request: HttpRequest) -> bool:

@@ -1,6 +1,6 @@
 """Every page, by the part of the site that it belongs to."""
 
-from importlib.util import find_spec
+from importlib import import_module
 
 from django.urls import include, path
 
@@ -16,7 +16,7 @@ _PARTS = [
 
 def _present(part: str) -> bool:
     try:
-        return find_spec(f"deckwright.{part}") is not None
+        return import_module(f"deckwright.{part}") is not None
     except ModuleNotFoundError:
         return False
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import template
+from django.conf import settings
 from django.core.paginator import Page
 from django.forms import BoundField
 from django.template.context import Context
@@ -14,6 +15,7 @@ from deckwright.cards.definition.values import show_value
 from deckwright.cards.models import Game
 from deckwright.core.problems import InputError
 from deckwright.core.text import titled
+from deckwright.decks.faces import face_url
 
 register = template.Library()
 register.filter("show_value", show_value)
@@ -25,8 +27,6 @@ _AROUND_ERROR = 40  # characters of a query shown on each side of its mistake
 @register.inclusion_tag("includes/face.html")
 def card_face(catalogue: Catalogue, card: Card, lazy: bool = True) -> dict[str, Any]:
     """A card's picture, as wide as its container, marked if the card is invented."""
-    from deckwright.decks.faces import face_url
-
     width, height = catalogue.definition.card_size
     size = {"width": round(width * 8), "height": round(height * 8)}
     return {"card": card, "source": face_url(catalogue, card), "lazy": lazy, **size}
@@ -74,6 +74,11 @@ def game_nav(context: Context, catalogue: Catalogue) -> dict[str, Any]:
         and Game.objects.editable_by(request.user).filter(pk=catalogue.game_id).exists()
     )
     return {"game": catalogue.definition, "maintains": maintains, "here": request.resolver_match.url_name}
+
+
+@register.simple_tag
+def sign_up_open() -> bool:
+    return settings.SIGN_UP_OPEN
 
 
 def _split_at(query: str, position: int) -> dict[str, str]:

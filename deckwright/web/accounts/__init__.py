@@ -1,0 +1,1 @@
+"""Signing up and in, and what an account can do with itself."""

@@ -1,0 +1,1 @@
+"""Bringing a game from a spreadsheet, and looking after it."""

@@ -1,0 +1,1 @@
+"""Games and their cards, for anyone to read."""
