@@ -53,7 +53,10 @@ class Deck(models.Model):
     visibility = models.CharField(max_length=8, choices=Visibility, default=Visibility.PRIVATE)
     revision = models.PositiveIntegerField(default=0, editable=False)
     was_legal = models.BooleanField(
-        null=True, editable=False, help_text="For filtering only, and None while due to be judged again."
+        "legal",
+        null=True,
+        editable=False,
+        help_text="For filtering only, and None while due to be judged again.",
     )
     created_at = models.DateTimeField(auto_now_add=True)
     updated_at = models.DateTimeField(auto_now=True)

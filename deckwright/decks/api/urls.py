@@ -1,3 +1,17 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from deckwright.decks.api import decks, judging
+
+urlpatterns = [
+    path("games/<str:game>/validate/", judging.ValidateView.as_view(), name="validate"),
+    path("games/<str:game>/repair/", judging.RepairView.as_view(), name="repair"),
+    path("games/<str:game>/room/", judging.RoomView.as_view(), name="room"),
+    path("decks/", decks.DecksView.as_view(), name="deck-list"),
+    path("decks/<str:id>/", decks.DeckView.as_view(), name="deck-detail"),
+    path("decks/<str:id>/copy/", decks.CopyView.as_view(), name="deck-copy"),
+    path("decks/<str:id>/revisions/", decks.RevisionsView.as_view(), name="revision-list"),
+    path("decks/<str:id>/revisions/<int:number>/", decks.RevisionView.as_view(), name="revision-detail"),
+    path(
+        "decks/<str:id>/revisions/<int:number>/restore/", decks.RestoreView.as_view(), name="revision-restore"
+    ),
+]

@@ -1,0 +1,73 @@
+"""Decks, for moderation. Their cards are changed only by their owners, so that history stays whole."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.admin.views.main import ChangeList
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.html import format_html, format_html_join
+
+from deckwright.cards.models import Game
+from deckwright.decks.judging import catch_up
+from deckwright.decks.models import Deck, Entry, Revision
+from deckwright.decks.stored import verdict_of
+
+
+class ReadOnlyInline(admin.TabularInline):
+    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    has_change_permission = has_delete_permission = has_add_permission
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return True  # whoever may see the deck
+
+
+class EntryInline(ReadOnlyInline):
+    model = Entry
+    fields = ("quantity", "card", "zone")
+    ordering = ("zone", "card__name")
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Entry]:
+        return super().get_queryset(request).select_related("card")
+
+
+class RevisionInline(ReadOnlyInline):
+    model = Revision
+    fields = readonly_fields = ("number", "created_at", "name", "format", "note")
+    classes = ["collapse"]
+
+
+@admin.register(Deck)
+class DeckAdmin(admin.ModelAdmin):
+    list_display = ("name", "game", "format", "owner", "visibility", "was_legal", "updated_at")
+    list_filter = ("game", "visibility", "was_legal")
+    list_select_related = ("game", "format", "owner")
+    search_fields = ("name", "owner__username", "=key")
+    fields = readonly_fields = (
+        "name",
+        "game",
+        "format",
+        "owner",
+        "visibility",
+        "revision",
+        "verdict",
+        "notes",
+    )
+    inlines = [EntryInline, RevisionInline]
+
+    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    has_change_permission = has_add_permission
+
+    def get_changelist_instance(self, request: HttpRequest) -> ChangeList:
+        catch_up(Game.objects.all())
+        return super().get_changelist_instance(request)
+
+    def verdict(self, deck: Deck) -> str:
+        verdict = verdict_of(deck)
+        remarks = [(each.message,) for each in (*verdict.violations, *verdict.warnings)]
+        heading = "Legal" if verdict.legal else "Not legal"
+        return format_html("<strong>{}</strong>{}", heading, format_html_join("", "<br>{}", remarks))

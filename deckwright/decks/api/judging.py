@@ -1,0 +1,94 @@
+"""Questions about a deck that is sent, not stored."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from deckwright.cards.api.base import GameView
+from deckwright.cards.card import Card
+from deckwright.cards.catalogue import Catalogue
+from deckwright.config.api.throttling import HeavyThrottle
+from deckwright.core.limits import LIMITS
+from deckwright.core.problems import placed, refuse
+from deckwright.decks.api import serializers
+from deckwright.decks.api.submitted import submitted_deck, text_in
+from deckwright.validation.rules.decklist import read_card, require_zone
+
+
+@extend_schema(tags=["validation"])
+class JudgingView(GameView):
+    permission_classes = [AllowAny]
+
+
+class ValidateView(JudgingView):
+    @extend_schema(
+        operation_id="validate",
+        summary="Judge a deck",
+        description="An illegal deck is a 200 with its violations. Nothing is stored.",
+        request=serializers.DeckInputSerializer,
+        responses=serializers.VerdictSerializer,
+    )
+    def post(self, request: Request, game: str) -> Response:
+        deck = submitted_deck(self.catalogue, request.data)
+        return Response(deck.rulebook(self.catalogue).judge(deck.cards).as_json())
+
+
+class RepairView(JudgingView):
+    throttle_classes = [HeavyThrottle]
+
+    @extend_schema(
+        operation_id="repair",
+        summary="The fewest changes that make a deck legal",
+        request=serializers.RepairInputSerializer,
+        responses=serializers.RepairSerializer,
+    )
+    def post(self, request: Request, game: str) -> Response:
+        from deckwright.validation.repair import repair
+
+        deck = submitted_deck(self.catalogue, request.data)
+        locked = _cards_in(self.catalogue, request.data, "locked")
+        additions = text_in(request.data, "additions") or ""
+        return Response(
+            repair(deck.rulebook(self.catalogue), deck.cards, locked=locked, additions=additions).as_json()
+        )
+
+
+class RoomView(JudgingView):
+    @extend_schema(
+        operation_id="room",
+        summary="How many more copies of each card fit",
+        request=serializers.RoomInputSerializer,
+        responses=serializers.RoomsSerializer,
+    )
+    def post(self, request: Request, game: str) -> Response:
+        deck = submitted_deck(self.catalogue, request.data)
+        own = dict.fromkeys(entry.card for entry in deck.cards.entries)
+        cards = _cards_in(self.catalogue, request.data, "candidates") or list(own)[: LIMITS.lookup_size]
+        rulebook = deck.rulebook(self.catalogue)
+        if zone := text_in(request.data, "zone"):
+            with placed(field="zone"):
+                zone = require_zone(self.catalogue.definition, zone)
+            rooms = [rulebook.room(deck.cards, card, zone) for card in cards]
+        else:
+            rooms = rulebook.rooms(deck.cards, cards)
+        results = [
+            {"card": card.slug, "copies": room.copies, "rule": room.rule, "message": room.message}
+            for card, room in zip(cards, rooms, strict=True)
+        ]
+        return Response({"results": results})
+
+
+def _cards_in(catalogue: Catalogue, data: Mapping[str, Any], field: str) -> list[Card]:
+    references = [] if data.get(field) is None else data[field]
+    if not isinstance(references, list):
+        raise refuse("not_a_list", "This must be a list of slugs or names.", field=field)
+    LIMITS.enforce("lookup_size", len(references), "{} cards were named", field=field)
+    cards = []
+    for index, reference in enumerate(references):
+        with placed(field=f"{field}.{index}"):
+            cards.append(read_card(catalogue, reference))
+    return cards

@@ -1,0 +1,182 @@
+"""The shapes of decks and verdicts."""
+
+from typing import Any
+
+from drf_spectacular.utils import OpenApiExample, extend_schema_serializer
+from rest_framework import serializers
+
+from deckwright.decks.models import NAME_LENGTH, Revision, Visibility
+
+_CARDS = [{"card": "ember-fox", "quantity": 3}, {"card": "Stone Warden", "quantity": 1, "zone": "main"}]
+_ENTRY = {"card": "ember-fox", "name": "Ember Fox", "quantity": 4, "zone": "main"}
+
+
+def _figure() -> serializers.FloatField:
+    return serializers.FloatField(allow_null=True)
+
+
+class LineSerializer(serializers.Serializer):
+    card = serializers.CharField(help_text="A slug or a name.")
+    quantity = serializers.IntegerField(min_value=1, default=1)
+    zone = serializers.CharField(
+        required=False, allow_null=True, help_text="By default, the first that accepts the card."
+    )
+
+
+class EntrySerializer(serializers.Serializer):
+    card = serializers.CharField(help_text="The slug.")
+    name = serializers.CharField()
+    quantity = serializers.IntegerField()
+    zone = serializers.CharField()
+
+
+class DeckCardsSerializer(serializers.Serializer):
+    format = serializers.CharField(required=False, allow_null=True, help_text="By default, the game's first.")
+    cards = LineSerializer(many=True, required=False)
+    list = serializers.CharField(required=False, help_text="Pasted text or a deck file, in place of `cards`.")
+
+
+@extend_schema_serializer(
+    examples=[
+        OpenApiExample("By slug or name", {"cards": _CARDS}, request_only=True),
+        OpenApiExample(
+            "Pasted", {"list": "3 Ember Fox\n1x Stone Warden", "date": "2024-06-01"}, request_only=True
+        ),
+    ]
+)
+class DeckInputSerializer(DeckCardsSerializer):
+    date = serializers.DateField(required=False, allow_null=True, help_text="Judge as of this day.")
+
+
+class ViolationSerializer(serializers.Serializer):
+    rule = serializers.CharField()
+    actual = _figure()
+    min = _figure()
+    max = _figure()
+    cards = serializers.ListField(child=serializers.CharField(), help_text="Slugs.")
+    message = serializers.CharField()
+
+
+class MeterSerializer(serializers.Serializer):
+    rule = serializers.CharField()
+    label = serializers.CharField()  # type: ignore[assignment]
+    actual = _figure()
+    min = _figure()
+    max = _figure()
+
+
+_VIOLATION = {"rule": "copies", "actual": 4, "min": None, "max": 3}
+_VERDICT = {
+    "legal": False,
+    "format": "standard",
+    "violations": [
+        {
+            **_VIOLATION,
+            "cards": ["ember-fox"],
+            "message": "You have 4 copies of Ember Fox; the most allowed is 3.",
+        }
+    ],
+    "warnings": [],
+    "meters": [{**_VIOLATION, "label": "Copies"}],
+    "cards": [_ENTRY],
+}
+
+
+@extend_schema_serializer(examples=[OpenApiExample("One copy too many", _VERDICT, response_only=True)])
+class VerdictSerializer(serializers.Serializer):
+    legal = serializers.BooleanField()
+    format = serializers.CharField()
+    violations = ViolationSerializer(many=True)
+    warnings = ViolationSerializer(many=True, help_text="Reported, but the deck stays legal.")
+    meters = MeterSerializer(many=True)
+    cards = EntrySerializer(many=True)
+
+
+class RepairInputSerializer(DeckInputSerializer):
+    locked = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="Cards that must stay, by slug or name."
+    )
+    additions = serializers.CharField(required=False, help_text="A query for the cards that may be added.")
+
+
+class RepairSerializer(serializers.Serializer):
+    changes = EntrySerializer(many=True, help_text="Removals are negative.")
+    cards = EntrySerializer(many=True, help_text="The repaired deck.")
+    optimal = serializers.BooleanField(help_text="True only when no shorter repair can exist.")
+
+
+class RoomInputSerializer(DeckInputSerializer):
+    candidates = serializers.ListField(
+        child=serializers.CharField(),
+        required=False,
+        help_text="Slugs or names; by default the deck's own cards.",
+    )
+    zone = serializers.CharField(required=False, allow_null=True)
+
+
+class RoomSerializer(serializers.Serializer):
+    card = serializers.CharField()
+    copies = serializers.IntegerField(allow_null=True, help_text="How many more fit; null for any number.")
+    rule = serializers.CharField(allow_null=True, help_text="The rule that stops the next one.")
+    message = serializers.CharField(allow_blank=True)
+
+
+class RoomsSerializer(serializers.Serializer):
+    results = RoomSerializer(many=True)
+
+
+class DeckSerializer(VerdictSerializer):
+    id = serializers.CharField(help_text="Cannot be guessed, so an unlisted deck stays so.")
+    game = serializers.CharField()
+    name = serializers.CharField()
+    owner = serializers.CharField(allow_null=True, help_text="Null for a game's starter deck.")
+    visibility = serializers.ChoiceField(Visibility.values)
+    revision = serializers.IntegerField()
+    notes = serializers.CharField(allow_blank=True)
+    created_at = serializers.DateTimeField()
+    updated_at = serializers.DateTimeField()
+
+
+class DeckFieldsSerializer(serializers.Serializer):
+    """A stored deck's own fields. Its cards are read by `submitted_deck`."""
+
+    name = serializers.CharField(max_length=NAME_LENGTH, required=False)
+    visibility = serializers.ChoiceField(Visibility.values, required=False, help_text="Private at first.")
+    notes = serializers.CharField(
+        required=False, allow_blank=True, trim_whitespace=False, help_text="Markdown."
+    )
+    game = serializers.CharField(required=False, help_text="The game's slug; it cannot change.")
+    revision = serializers.IntegerField(
+        required=False,
+        allow_null=True,
+        help_text="The one last read. If the deck has moved on, the answer is 409.",
+    )
+
+
+class DeckChangeSerializer(DeckFieldsSerializer, DeckCardsSerializer):
+    pass
+
+
+@extend_schema_serializer(
+    examples=[
+        OpenApiExample("A new deck", {"game": "my-game", "name": "Foxes", "cards": _CARDS}, request_only=True)
+    ]
+)
+class NewDeckSerializer(DeckChangeSerializer):
+    game = serializers.CharField(help_text="The game's slug.")
+    revision: Any = None
+
+
+class RestoreSerializer(serializers.Serializer):
+    revision = serializers.IntegerField(
+        required=False, allow_null=True, help_text="The deck's, as last read."
+    )
+
+
+class RevisionSerializer(serializers.ModelSerializer):
+    revision = serializers.IntegerField(source="number")
+    cards = EntrySerializer(many=True)
+
+    class Meta:
+        model = Revision
+        fields = ["revision", "name", "format", "notes", "cards", "note", "created_at"]

@@ -1,0 +1,50 @@
+"""A deck as a client sends it. Read by hand: a serializer would cost more than judging it does."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from deckwright.cards.catalogue import Catalogue
+from deckwright.core.dates import read_date
+from deckwright.core.problems import placed, refuse
+from deckwright.decks.files import read_deck_file
+from deckwright.validation.rulebooks import rulebook_for
+from deckwright.validation.rules.decklist import DeckList, read_cards
+from deckwright.validation.rules.rulebook import Rulebook
+
+
+@dataclass(frozen=True)
+class Submitted:
+    cards: DeckList
+    format: str | None = None
+    date: date | None = None
+    name: str = ""  # a pasted list's own
+
+    def rulebook(self, catalogue: Catalogue) -> Rulebook:
+        return rulebook_for(catalogue, self.format, self.date)
+
+
+def submitted_deck(catalogue: Catalogue, data: Mapping[str, Any]) -> Submitted:
+    """The deck in `cards` or `list`, with its optional `format` and `date`."""
+    format, day, pasted = text_in(data, "format"), None, text_in(data, "list")
+    if given := text_in(data, "date"):
+        with placed(field="date"):
+            day = read_date(given)
+    cards = data.get("cards")
+    if pasted is None or (not pasted and cards is not None):
+        if cards is None:
+            raise refuse("required", "Send the deck as `cards`, or as text in `list`.", field="cards")
+        return Submitted(read_cards(catalogue, cards), format or None, day)
+    if cards:
+        raise refuse("two_decks", "Send either `cards` or `list`, not both.", field="list")
+    with placed(field="list"):
+        file = read_deck_file(catalogue, pasted)
+    return Submitted(file.cards, format or file.format, day, file.name)
+
+
+def text_in(data: Mapping[str, Any], field: str) -> str | None:
+    value = data.get(field)
+    if value is not None and not isinstance(value, str):
+        raise refuse("not_text", "This must be text.", field=field)
+    return value
