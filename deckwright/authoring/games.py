@@ -64,11 +64,16 @@ def set_maintainers(*, actor: Actor, game: Game, maintainers: list[User]) -> Non
 def delete_game(*, actor: Actor, game: Game) -> None:
     """Delete a game with its cards, unless that would take other people's decks too."""
     with editing(actor, game):
-        others = game.decks.exclude(owner=None)
-        if count := (others.exclude(owner=actor) if isinstance(actor, User) else others).count():
-            message = f"Other players keep {count:,} of {game.name}'s decks. Make the game private instead."
-            raise Conflict(Problem("game_in_use", message))
+        if reason := reason_to_keep(actor, game):
+            raise Conflict(Problem("game_in_use", reason))
         game.delete()
+
+
+def reason_to_keep(actor: Actor, game: Game) -> str | None:
+    others = game.decks.exclude(owner=None)
+    if (others.exclude(owner=actor) if isinstance(actor, User) else others).exists():
+        return f"Other players keep decks for {game.name}. Make the game private instead."
+    return None
 
 
 def _redefine(game: Game, source: Source) -> None:

@@ -43,9 +43,9 @@ def check_card(game: Game, given: Mapping[str, Any], card: Card | None = None) -
 def save_card(*, actor: Actor, game: Game, given: Mapping[str, Any], card: Card | None = None) -> Card:
     """Add a card, or change the given fields of one. `printings`, when given, replaces them all."""
     with editing(actor, game):
-        if card:
-            card.refresh_from_db()
-        draft = check_card(game, given, card)
+        if stored := card if card and card.pk else None:
+            stored.refresh_from_db()
+        draft = check_card(game, given, stored)
         card = card or Card(game=game)
         draft = replace(draft, slug=draft.slug or free_slug(game.definition, draft, _Slugs(game)))
         vars(card).update(asdict(draft), key=card_key(game.definition, draft), revision=game.revision)
@@ -95,7 +95,7 @@ def check_set_code(game: Game, code: str, card_set: CardSet | None = None) -> st
     with placed(field="code"):
         if not (code := read_text("set", code)):
             raise refuse("missing_code", "A set needs a code.")
-        others = game.sets.exclude(pk=card_set.pk) if card_set else game.sets.all()
+        others = game.sets.exclude(pk=card_set.pk) if card_set and card_set.pk else game.sets.all()
         if fold_label(code) in map(fold_label, others.values_list("code", flat=True)):
             raise refuse("duplicate_set", f"This game already has a set “{code}”.")
     return code

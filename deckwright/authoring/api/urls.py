@@ -1,3 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from deckwright.authoring.api import formats, games
+
+urlpatterns = [
+    path("games/", games.GamesView.as_view(), name="game-list"),
+    path("games/<str:game>/", games.GameDetailView.as_view(), name="game-detail"),
+    path("games/<str:game>/formats/", formats.FormatsView.as_view(), name="format-list"),
+    path("games/<str:game>/formats/<str:slug>/", formats.FormatView.as_view(), name="format-detail"),
+]

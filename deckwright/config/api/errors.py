@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.core.exceptions import PermissionDenied, SuspiciousOperation
-from django.db import InterfaceError, OperationalError
+from django.db import IntegrityError, InterfaceError, OperationalError
 from django.http import Http404, HttpResponse, JsonResponse
 from drf_standardized_errors import formatter, handler
 from rest_framework import exceptions, serializers
@@ -60,6 +60,8 @@ class ExceptionHandler(handler.ExceptionHandler):
             return exceptions.PermissionDenied(str(exc) or None)
         if isinstance(exc, SuspiciousOperation):
             return exceptions.ParseError(str(exc))
+        if isinstance(exc, IntegrityError):  # a constraint caught what two requests did at the same moment
+            return Refusal(Conflict(Problem("conflict", "Another change clashed with this one; try again.")))
         return Unavailable() if isinstance(exc, OperationalError | InterfaceError) else exc
 
     def report_exception(self, exc: exceptions.APIException, response: Any) -> None:

@@ -1,0 +1,82 @@
+"""The card list's columns, filters and search, made from the chosen game's definition."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.db.models.expressions import RawSQL
+from django.db.models.fields.json import KeyTransform
+from django.http import HttpRequest, QueryDict
+from django.utils.text import Truncator
+
+from deckwright.cards.card import Card as PlainCard
+from deckwright.cards.catalogue import Catalogue
+from deckwright.cards.catalogue.facets import Facet, facets
+from deckwright.cards.catalogue.search import Results
+from deckwright.cards.definition.values import show_value
+from deckwright.cards.models import Card, Game
+from deckwright.cards.query import Field
+from deckwright.cards.query.tree import EVERYTHING
+
+_MOST_CHOICES = 100  # a longer filter is no help; the search box takes any value
+
+
+def chosen_game(request: HttpRequest) -> Game | None:
+    """The game in the address, or in that of the list that led here."""
+    slug = request.GET.get("game") or QueryDict(request.GET.get("_changelist_filters")).get("game")
+    return Game.objects.filter(slug=slug).first() if slug else None
+
+
+class GameFilter(admin.SimpleListFilter):
+    title = parameter_name = "game"
+    path = "game__slug"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return list(Game.objects.values_list("slug", "name"))
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        return queryset.filter(**{self.path: self.value()}) if self.value() else queryset
+
+    def choices(self, changelist: Any) -> Any:
+        """Another game has other fields, so choosing one starts afresh."""
+        for slug, name in [(None, "All"), *self.lookup_choices]:
+            address = f"?game={slug}" if slug else "?"
+            yield {"selected": self.value() == slug, "query_string": address, "display": name}
+
+
+def only(cards: QuerySet[Card], found: Iterable[PlainCard]) -> QuerySet[Card]:
+    """The rows of cards that the catalogue found. The ids are inline, as there may be too many to bind."""
+    return cards.filter(pk__in=RawSQL(",".join(["0", *(str(int(card.id)) for card in found)]), ()))
+
+
+def attribute_column(field: Field) -> Callable[[Card], str | None]:
+    @admin.display(description=field.label, ordering=KeyTransform(field.key, "attributes"))
+    def column(card: Card) -> str | None:
+        return Truncator(show_value(card.attributes.get(field.key))).chars(40) or None
+
+    column.__name__ = field.key
+    return column
+
+
+def value_filters(catalogue: Catalogue) -> list[type[admin.SimpleListFilter]]:
+    found = facets(Results(catalogue, EVERYTHING))
+    return [_value_filter(catalogue, facet) for facet in found if 1 < len(facet.values) <= _MOST_CHOICES]
+
+
+def _value_filter(catalogue: Catalogue, facet: Facet) -> type[admin.SimpleListFilter]:
+    terms = {show_value(each.value): each.term for each in facet.values}
+
+    class ValueFilter(admin.SimpleListFilter):
+        title = facet.label
+        parameter_name = f"by_{facet.field}"
+
+        def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+            return [(value, value) for value in terms]
+
+        def queryset(self, request: HttpRequest, queryset: QuerySet[Card]) -> QuerySet[Card]:
+            if (value := self.value()) is None:
+                return queryset
+            return only(queryset, catalogue.select(terms[value]) if value in terms else ())
+
+    return ValueFilter
