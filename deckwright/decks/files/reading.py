@@ -26,7 +26,7 @@ def read_deck_file(catalogue: Catalogue, content: bytes | str, filename: str = "
 
 def read_listing(content: bytes | str) -> Listing:
     """What a file says, with no catalogue to hand."""
-    LIMITS.enforce("body_bytes", len(content), "The deck file has {} bytes")
+    LIMITS.enforce("deck_file_bytes", len(content), "The deck file has {} bytes")
     text = (
         decode(content) if isinstance(content, bytes) else content.replace("\r\n", "\n").replace("\r", "\n")
     )

@@ -9,9 +9,18 @@ from deckwright.cards.definition.schema import Definition
 from deckwright.cards.definition.values import show_value
 from deckwright.core.text import titled
 from deckwright.decks.printing.ornament import ornament, star
-from deckwright.decks.printing.palette import INK, PAPER, WHITE, Palette, game_palette, palette_of, type_rank
+from deckwright.decks.printing.palette import (
+    INK,
+    PAPER,
+    WHITE,
+    Palette,
+    family_field,
+    game_palette,
+    palette_of,
+    type_rank,
+)
 from deckwright.decks.printing.shapes import Box, Drawing, Polygon, Shape, disc
-from deckwright.decks.printing.typesetting import Block, Paragraph, fitted, one_line
+from deckwright.decks.printing.typesetting import SEPARATOR, Block, Paragraph, fitted, one_line
 
 DEMO_MARK = "Demonstration card"
 
@@ -35,18 +44,18 @@ def draw_face(catalogue: Catalogue, card: Card) -> Drawing:
     dark = palette.tone(0.15)
     numbers, kinds, details = _sorted_values(catalogue, card)
     paragraphs = [Paragraph(line, INK) for line in card.text.split("\n")]
-    paragraphs.append(Paragraph("  ·  ".join(details), palette.tone(0.27)))
+    paragraphs.append(Paragraph(SEPARATOR.join(details), palette.tone(0.27)))
     art, body = _shared_out(paragraphs, inner, height - _TITLE - _TYPE_LINE - _FOOTER, bool(numbers))
     panel = _TITLE + art
     name = fitted([Paragraph(card.name, WHITE, bold=True)], inner, _TITLE - 24, most=56, least=20)
     shapes: list[Shape] = [
-        *ornament(type_rank(catalogue, card), card.slug, palette, width, _TITLE, art + 2),
+        *ornament(*type_rank(catalogue, card), card.slug, palette, width, _TITLE, art + 2),
         Box(0, 0, width, _TITLE, dark),
         *name.at(_MARGIN, (_TITLE + 8 - name.height) / 2),
         *_tiles(numbers, palette, inner, panel - _TILE - 14),
         Box(0, panel, width, height - panel, PAPER),
         Box(0, panel, width, _TYPE_LINE, palette.tone(0.25)),
-        one_line(" · ".join(kinds), _MARGIN, panel + 39, inner, 32, WHITE, bold=True),
+        one_line(SEPARATOR.join(kinds), _MARGIN, panel + 39, inner, 32, WHITE, bold=True),
         *body.at(_MARGIN, panel + _TYPE_LINE + 18),
         *_footer(catalogue, card, palette, width, height),
         Box(0, 0, width, height, dark, _CORNER, outline=_FRAME),
@@ -84,7 +93,7 @@ def _sorted_values(catalogue: Catalogue, card: Card) -> tuple[list[tuple[str, st
             shown = ", ".join(map(_worded, field.values(card)))
         if field.kind == "number" and len(numbers) < _MOST_TILES and len(shown) <= 7:
             numbers.append((field.label, shown))
-        elif field.kind == "choice" and len(kinds) < 2 and len(shown) > 2 and shown[0].isalpha():
+        elif field is family_field(catalogue) and len(shown) > 2 and shown[0].isalpha():
             kinds.append(shown)
         else:
             details.append(field.label if value is True else f"{field.label}: {shown}")
@@ -98,7 +107,7 @@ def _worded(value: str) -> str:
 def _shared_out(paragraphs: list[Paragraph], width: float, room: float, tiled: bool) -> tuple[float, Block]:
     """The picture's height, and the text fitted to the rest."""
     least = _TILE + 28 if tiled else 60
-    for share in (0.66, 0.54, 0.42, 0.3, 0):
+    for share in (0.84, 0.66, 0.54, 0.42, 0.3, 0):
         art = max(least, share * room)
         body = fitted(
             paragraphs, width, room - art - 32, most=36, least=11 if art == least else _COMFORTABLE - 1
@@ -126,7 +135,7 @@ def _footer(
     inner, baseline = width - 2 * _MARGIN, height - 21
     first = next(iter(card.printings), None)
     held = catalogue.sets.get(first.set or "") if first else None
-    source = " · ".join(filter(None, (held.name if held else "", first.number if first else "")))
+    source = SEPARATOR.join(filter(None, (held.name if held else "", first.number if first else "")))
     yield Box(0, height - _FOOTER, width, _FOOTER, palette.tone(0.15))
     if card.demo:
         yield one_line(DEMO_MARK, _MARGIN, baseline, 0.54 * inner, 29, "#ffd97a", bold=True)

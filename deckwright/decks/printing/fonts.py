@@ -1,6 +1,7 @@
 """The fonts, which come from Python packages, and how wide text is in them."""
 
 import io
+import re
 import unicodedata
 from functools import cache, lru_cache
 from itertools import groupby
@@ -8,18 +9,20 @@ from itertools import groupby
 import noto_cjk_sans_jp_regular
 import pymupdf_fonts
 from PIL import ImageFont
-from reportlab.pdfbase.ttfonts import TTFontFile
 
 REGULAR, BOLD = "figo", "figbo"  # FiraGO: Latin, Greek, Cyrillic, Arabic, Hebrew, Thai and more
-CJK = "cjk"  # the last resort, which draws a box for a character that it lacks too
-_SYMBOLS = ("symbol2", "symbol1", "math")
-_FIRST_CJK = 0x2E80
-_LAST_CJK = 0xFFFF
+CJK = "cjk"
+_FALLBACKS = (CJK, "symbol2", "symbol1", "math")
+_MEASURED_AT, _COMPARED_AT = 1000, 16
+_NO_CHARACTER = "\U0010ffff"
+# Latin text with these brackets should not need a Japanese font on the reader's machine.
+_WIDE_BRACKETS = str.maketrans("【】《》", "[]«»")
+_WIDE_LETTER = re.compile("[\u3040-\ud7ff]")
 
 
 @cache
 def font_file(font: str) -> bytes:
-    return noto_cjk_sans_jp_regular.FONT_PATH.read_bytes() if font == CJK else pymupdf_fonts.myfont(font)
+    return pymupdf_fonts.myfont(font)
 
 
 @lru_cache(maxsize=32)
@@ -41,20 +44,20 @@ def width_of(text: str, size: float, bold: bool = False) -> float:
 def printable(text: str) -> str:
     """One line of composed characters, without those that draw nothing or that XML forbids."""
     text = " ".join(unicodedata.normalize("NFC", text).split())
+    if not _WIDE_LETTER.search(text):
+        text = text.translate(_WIDE_BRACKETS)
     return "".join(each for each in text if each.isprintable() and not "\ufe00" <= each <= "\ufe0f")
 
 
 @lru_cache(maxsize=20_000)
 def _glyph(character: str, bold: bool) -> tuple[str, float]:
-    """A character's font, and its width at size 1."""
-    code = ord(character)
-    if not _FIRST_CJK <= code <= _LAST_CJK or unicodedata.east_asian_width(character) not in "WFH":
-        for font in (BOLD if bold else REGULAR, *_SYMBOLS):
-            if (width := _widths(font).get(code)) is not None:
-                return font, width / 1000
-    return CJK, 0.5 if unicodedata.east_asian_width(character) == "H" else 1.0
+    """A character's font, and its width at size 1. One that no font has is drawn as a box."""
+    first = BOLD if bold else REGULAR
+    font = next((font for font in (first, *_FALLBACKS) if _has(font, character)), first)
+    return font, raster_font(font, _MEASURED_AT).getlength(character) / _MEASURED_AT
 
 
-@cache
-def _widths(font: str) -> dict[int, float]:
-    return TTFontFile(io.BytesIO(font_file(font))).charWidths
+def _has(font: str, character: str) -> bool:
+    """A font draws all the characters that it lacks alike."""
+    face = raster_font(font, _COMPARED_AT)
+    return bytes(face.getmask(character)) != bytes(face.getmask(_NO_CHARACTER))

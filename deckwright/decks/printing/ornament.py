@@ -11,10 +11,14 @@ from deckwright.decks.printing.shapes import Box, Point, Polygon, Shape, disc
 Motif = Callable[[Random, Palette, float, float], Iterator[Shape]]
 
 
-def ornament(rank: int, seed: str, palette: Palette, width: float, top: float, height: float) -> list[Shape]:
+def ornament(
+    rank: int, types: int, seed: str, palette: Palette, width: float, top: float, height: float
+) -> list[Shape]:
+    """The motifs are dealt out among the types, so that a game with few types gives each several."""
     chance = Random(seed)
+    motif = chance.choice(_MOTIFS[rank % len(_MOTIFS) :: types])
     varied = Palette(palette.hue + chance.uniform(-5, 5), palette.saturation)
-    return [_lowered(shape, top) for shape in _MOTIFS[rank % len(_MOTIFS)](chance, varied, width, height)]
+    return [_lowered(shape, top) for shape in motif(chance, varied, width, height)]
 
 
 def _peaks(chance: Random, palette: Palette, width: float, height: float) -> Iterator[Shape]:
@@ -127,4 +131,4 @@ def _lowered(shape: Shape, by: float) -> Shape:
     return Box(shape.x, shape.y + by, shape.width, shape.height, shape.colour, shape.radius, shape.outline)
 
 
-_MOTIFS: tuple[Motif, ...] = (_peaks, _burst, _waves, _facets, _orbits, _towers)
+_MOTIFS: tuple[Motif, ...] = (_peaks, _burst, _waves, _facets, _towers, _orbits)

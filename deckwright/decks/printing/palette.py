@@ -37,23 +37,33 @@ class Palette:
 
 
 def palette_of(catalogue: Catalogue, card: Card) -> Palette:
-    field, families = catalogue.memo.get("face families", lambda: _families(catalogue))
+    field, families = _families(catalogue)
     if not (values := field.values(card)) or (key := field.key_of(values[0])) not in families:
         return Palette(*(_NEUTRAL if families else _HUES[0]))
     return Palette(*_COLOUR_WORDS.get(key) or _HUES[families[key] % len(_HUES)])
 
 
 def game_palette(slug: str) -> Palette:
-    return Palette(*_HUES[sum(slug.encode()) % len(_HUES)])
+    return Palette(200 + 20 * (sum(slug.encode()) % 8), 0.45)
 
 
-def type_rank(catalogue: Catalogue, card: Card) -> int:
+def family_field(catalogue: Catalogue) -> Field:
+    return _families(catalogue)[0]
+
+
+def type_rank(catalogue: Catalogue, card: Card) -> tuple[int, int]:
+    """The place of a card's type among the game's types, and how many there are."""
     field = catalogue.fields.type
-    return catalogue.memo.get("face types", lambda: _ranks(catalogue, field)).get(field.key_of(card.type), 0)
+    ranks = catalogue.memo.get("face types", lambda: _ranks(catalogue, field))
+    return ranks.get(field.key_of(card.type), 0), max(1, len(ranks))
 
 
 def _families(catalogue: Catalogue) -> tuple[Field, dict[Any, int]]:
-    """A choice that names colours, or else the first that most cards have and that varies, or else the type."""
+    return catalogue.memo.get("face families", lambda: _find_families(catalogue))
+
+
+def _find_families(catalogue: Catalogue) -> tuple[Field, dict[Any, int]]:
+    """A choice that names colours, or the first that most cards have and that varies, or the type."""
     fitting = []
     for field in catalogue.fields.attributes:
         if field.kind == "choice" and not field.hidden and not field.on_printing:

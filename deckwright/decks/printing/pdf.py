@@ -15,7 +15,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from deckwright.core.problems import refuse
 from deckwright.core.text import listed
-from deckwright.decks.printing.fonts import CJK, font_file, runs, width_of
+from deckwright.decks.printing.fonts import BOLD, REGULAR, font_file, runs, width_of
 from deckwright.decks.printing.png import DESCENT, lettering
 from deckwright.decks.printing.shapes import Box, Drawing, Polygon, Text
 
@@ -89,7 +89,7 @@ def _text(canvas: Canvas, line: Text, y: float) -> None:
         return
     x = line.x
     for font, text in runs(line.text, line.bold):
-        if font == CJK:
+        if font not in (REGULAR, BOLD):
             for character in text:
                 x += _stamp(canvas, Text(0, 0, character, line.size, line.colour, line.bold), x, y)
         else:

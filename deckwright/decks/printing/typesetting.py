@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from deckwright.decks.printing.fonts import printable, width_of
 from deckwright.decks.printing.shapes import Text
 
+SEPARATOR = " · "
+
 _LEADING = 1.2
 _PARAGRAPH_GAP = 0.4
 # A line may break after a space, or after any character of the scripts that use no spaces.
@@ -43,8 +45,7 @@ def fitted(paragraphs: Sequence[Paragraph], width: float, height: float, most: f
     measured = []
     for paragraph in paragraphs:
         if room > 0 and (text := printable(paragraph.text[:room])):
-            words = [(word, width_of(word, 1, paragraph.bold)) for word in _WORD.findall(text)]
-            measured.append((paragraph, words))
+            measured.append((paragraph, list(_words(text, paragraph.bold, width / most))))
             room -= len(text)
     size = most
     while True:
@@ -77,6 +78,14 @@ def shortened(text: str, width: float, size: float, bold: bool) -> str:
     return text
 
 
+def _words(text: str, bold: bool, longest: float) -> Iterator[tuple[str, float]]:
+    """The pieces that a line keeps whole, with their widths at size 1: short items of a list, or else words."""
+    for item in re.split(f"(?<={SEPARATOR})", text):
+        whole = SEPARATOR in text and width_of(item, 1, bold) <= longest
+        for word in [item] if whole else _WORD.findall(item):
+            yield word, width_of(word, 1, bold)
+
+
 def _broken(
     measured: list[tuple[Paragraph, list[tuple[str, float]]]], width: float, size: float
 ) -> tuple[Block, bool]:
@@ -85,7 +94,9 @@ def _broken(
     top = 0.0
     for paragraph, words in measured:
         for text in _wrapped(words, width / size, paragraph.bold):
-            lines.append((top, Paragraph(text.rstrip(), paragraph.colour, paragraph.bold)))
+            lines.append(
+                (top, Paragraph(text.removesuffix(SEPARATOR).rstrip(), paragraph.colour, paragraph.bold))
+            )
             top += _LEADING * size
         top += _PARAGRAPH_GAP * size
     widest = max((each for _, words in measured for _, each in words), default=0)
