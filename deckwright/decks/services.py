@@ -16,7 +16,7 @@ from deckwright.decks.judging import locked_rulebook
 from deckwright.decks.models import NAME_LENGTH, Deck, Entry, Revision, Visibility
 from deckwright.decks.stored import as_list, list_of, rows_of
 from deckwright.validation.models import Format
-from deckwright.validation.rulebooks import rulebook_for
+from deckwright.validation.rulebooks import require_format
 from deckwright.validation.rules.decklist import DeckList, check_size, read_cards
 
 
@@ -149,7 +149,7 @@ def save_starter_deck(
 
 
 def _format(game: Game, slug: str | None) -> Format:
-    return game.formats.get(slug=rulebook_for(catalogue_of(game), slug or None).format)
+    return game.formats.get(slug=require_format(catalogue_of(game), slug))
 
 
 def _save(deck: Deck, format: Format, cards: DeckList | None, note: str) -> Deck:

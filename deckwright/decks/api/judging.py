@@ -68,13 +68,10 @@ class RoomView(JudgingView):
         deck = submitted_deck(self.catalogue, request.data)
         own = dict.fromkeys(entry.card for entry in deck.cards.entries)
         cards = _cards_in(self.catalogue, request.data, "candidates") or list(own)[: LIMITS.lookup_size]
-        rulebook = deck.rulebook(self.catalogue)
-        if zone := text_in(request.data, "zone"):
+        if zone := text_in(request.data, "zone") or None:
             with placed(field="zone"):
                 zone = require_zone(self.catalogue.definition, zone)
-            rooms = [rulebook.room(deck.cards, card, zone) for card in cards]
-        else:
-            rooms = rulebook.rooms(deck.cards, cards)
+        rooms = deck.rulebook(self.catalogue).rooms(deck.cards, cards, zone)
         results = [
             {"card": card.slug, "copies": room.copies, "rule": room.rule, "message": room.message}
             for card, room in zip(cards, rooms, strict=True)

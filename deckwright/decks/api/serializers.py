@@ -55,6 +55,7 @@ class ViolationSerializer(serializers.Serializer):
     max = _figure()
     cards = serializers.ListField(child=serializers.CharField(), help_text="Slugs.")
     message = serializers.CharField()
+    group = serializers.CharField(allow_null=True, help_text="The card or value, for a rule with `per`.")
 
 
 class MeterSerializer(serializers.Serializer):
@@ -63,9 +64,12 @@ class MeterSerializer(serializers.Serializer):
     actual = _figure()
     min = _figure()
     max = _figure()
+    ok = serializers.BooleanField()
+    severity = serializers.ChoiceField(["error", "warning"])
+    group = serializers.CharField(allow_null=True, help_text="With `per`, the group nearest to a bound.")
 
 
-_VIOLATION = {"rule": "copies", "actual": 4, "min": None, "max": 3}
+_VIOLATION = {"rule": "copies", "actual": 4, "min": None, "max": 3, "group": "Ember Fox"}
 _VERDICT = {
     "legal": False,
     "format": "standard",
@@ -77,7 +81,7 @@ _VERDICT = {
         }
     ],
     "warnings": [],
-    "meters": [{**_VIOLATION, "label": "Copies"}],
+    "meters": [{**_VIOLATION, "label": "Copies", "ok": False, "severity": "error"}],
     "cards": [_ENTRY],
 }
 

@@ -1,8 +1,8 @@
 """A deck as a client sends it. Read by hand: a serializer would cost more than judging it does."""
 
+import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import date
 from typing import Any
 
 from deckwright.cards.catalogue import Catalogue
@@ -18,7 +18,7 @@ from deckwright.validation.rules.rulebook import Rulebook
 class Submitted:
     cards: DeckList
     format: str | None = None
-    date: date | None = None
+    date: datetime.date | None = None
     name: str = ""  # a pasted list's own
 
     def rulebook(self, catalogue: Catalogue) -> Rulebook:
