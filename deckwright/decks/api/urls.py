@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from deckwright.decks.api import decks, judging
 
@@ -6,6 +6,7 @@ urlpatterns = [
     path("games/<str:game>/validate/", judging.ValidateView.as_view(), name="validate"),
     path("games/<str:game>/repair/", judging.RepairView.as_view(), name="repair"),
     path("games/<str:game>/room/", judging.RoomView.as_view(), name="room"),
+    path("", include("deckwright.decks.api.statistics")),
     path("decks/", decks.DecksView.as_view(), name="deck-list"),
     path("decks/<str:id>/", decks.DeckView.as_view(), name="deck-detail"),
     path("decks/<str:id>/copy/", decks.CopyView.as_view(), name="deck-copy"),
