@@ -1,0 +1,1 @@
+"""The deck builder, and the pages of stored decks."""

@@ -1,0 +1,73 @@
+"""A deck's charts: its types, then a curve or a count for each attribute that varies in it."""
+
+from dataclasses import dataclass
+
+from deckwright.cards.catalogue import Catalogue
+from deckwright.cards.definition.values import show_value
+from deckwright.core.text import titled
+from deckwright.decks.statistics import Counts, counts_by
+from deckwright.validation.rules.decklist import DeckList
+
+_MOST_CHARTS = 12
+_MOST_COLUMNS = 12
+_MOST_ROWS = 8
+
+
+@dataclass(frozen=True)
+class Bar:
+    label: str
+    copies: int
+    percent: int  # of the chart's longest bar
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    is_curve: bool
+    mean: float | None
+    bars: list[Bar]
+
+
+def charts_of(catalogue: Catalogue, deck: DeckList) -> list[Chart]:
+    shown = [field for field in catalogue.fields.attributes if not field.hidden and not field.on_printing]
+    fields = [
+        catalogue.fields.type,
+        *(field for field in shown if field.kind in ("number", "choice", "list")),
+    ]
+    counted = (counts_by(catalogue, deck, field.key) for field in fields)
+    charts = [_chart(counts) for counts in counted if len(counts.values) > 1]
+    return charts[:_MOST_CHARTS]
+
+
+def _chart(counts: Counts) -> Chart:
+    is_curve = counts.kind == "number"
+    bars = _columns(counts) if is_curve else _rows(counts)
+    longest = max(copies for _, copies in bars)
+    scaled = [Bar(label, copies, -(-100 * copies // longest)) for label, copies in bars]
+    return Chart(titled(counts.label), is_curve, counts.mean, scaled)
+
+
+def _columns(counts: Counts) -> list[tuple[str, int]]:
+    """Numbers, then symbols. A short range shows its gaps, and a long one has its tail gathered."""
+    numbers = {count.value: count.copies for count in counts.values if not isinstance(count.value, str)}
+    symbols = [(count.value, count.copies) for count in counts.values if isinstance(count.value, str)]
+    if (
+        numbers
+        and all(isinstance(value, int) for value in numbers)
+        and max(numbers) - min(numbers) < _MOST_COLUMNS
+    ):
+        numbers = {value: numbers.get(value, 0) for value in range(min(numbers), max(numbers) + 1)}
+    columns = [(show_value(value), copies) for value, copies in numbers.items()]
+    return _gathered(columns, _MOST_COLUMNS, "{}+") + _gathered(symbols, 3, "…")
+
+
+def _rows(counts: Counts) -> list[tuple[str, int]]:
+    commonest = sorted(counts.values, key=lambda count: -count.copies)
+    return _gathered([(titled(count.value), count.copies) for count in commonest], _MOST_ROWS, "All others")
+
+
+def _gathered(bars: list[tuple[str, int]], most: int, label: str) -> list[tuple[str, int]]:
+    if len(bars) <= most:
+        return bars
+    rest = bars[most - 1 :]
+    return [*bars[: most - 1], (label.format(rest[0][0]), sum(copies for _, copies in rest))]

@@ -1,0 +1,48 @@
+"""Finding public decks, and one's own."""
+
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from deckwright.cards.catalogues import open_catalogue
+from deckwright.cards.models import Game
+from deckwright.core.problems import InputError
+from deckwright.decks.filters import DeckFilter
+from deckwright.decks.models import Deck, Visibility
+from deckwright.web.pages import page
+
+_DECKS_A_PAGE = 24
+_ORDERINGS = {"": "Last changed", "-created_at": "Newest", "name": "Name"}
+
+
+@page()
+def search(request: HttpRequest) -> HttpResponse:
+    asked = request.GET.copy()
+    mine = bool(asked.get("mine"))
+    if mine and not request.user.is_authenticated:
+        return redirect_to_login(request.get_full_path())
+    context: dict[str, Any] = {
+        "mine": mine,
+        "games": Game.objects.visible_to(request.user).values_list("slug", "name"),
+        "orderings": _ORDERINGS,
+    }
+    if game := asked.get("game"):
+        catalogue = context["catalogue"] = open_catalogue(request.user, game)
+        definition = catalogue.definition
+        context["formats"] = [(slug, definition.format_name(slug)) for slug in definition.formats]
+        if asked.get("format") not in definition.formats:
+            asked.pop("format", None)  # left over from the game that was chosen before
+        context["card"] = catalogue.get(asked.get("card", ""))
+    decks = Deck.objects.listed_for(request.user)
+    decks = decks.filter(owner=request.user.pk) if mine else decks.filter(visibility=Visibility.PUBLIC)
+    chosen = DeckFilter(asked, queryset=decks, request=request)
+    errors = [f"{name.capitalize()}: {error}" for name, found in chosen.errors.items() for error in found]
+    try:
+        if not errors:
+            context["page"] = Paginator(chosen.qs, _DECKS_A_PAGE).get_page(asked.get("page"))
+    except InputError as error:
+        errors = [problem.detail for problem in error.problems]
+    return render(request, "decks/search.html", {**context, "asked": asked, "errors": errors})

@@ -1,0 +1,71 @@
+"""A verdict as pages show it. A tone is a CSS class: `good`, `bad`, `warn` or none."""
+
+from typing import NamedTuple
+
+from deckwright.cards.card import Card
+from deckwright.cards.catalogue import Catalogue
+from deckwright.validation.rules.verdict import Meter, Verdict, Violation
+
+_MOST_FAULTS = 40
+_MOST_NAMED = 8
+
+
+class Gauge(NamedTuple):
+    label: str
+    actual: str
+    bounds: str
+    share: str  # how full the meter is, from 0 to 1
+    tone: str
+
+
+class Fault(NamedTuple):
+    message: str
+    tone: str
+    cards: tuple[Card, ...] = ()
+
+    @property
+    def named(self) -> tuple[Card, ...]:
+        return self.cards[:_MOST_NAMED]
+
+    @property
+    def unnamed(self) -> int:
+        return len(self.cards) - len(self.named)
+
+
+def meters_of(verdict: Verdict) -> list[Gauge]:
+    """A plain prohibition has nothing to measure until it is broken, so it shows only then."""
+    return [_gauge(meter) for meter in verdict.meters if not meter.ok or meter.max != 0]
+
+
+def faults_of(catalogue: Catalogue, verdict: Verdict) -> list[Fault]:
+    faults = [
+        Fault(violation.message, tone, _culprits(catalogue, violation))
+        for tone, violations in (("bad", verdict.violations), ("warn", verdict.warnings))
+        for violation in violations
+    ]
+    if rest := faults[_MOST_FAULTS:]:
+        cards = tuple(dict.fromkeys(card for fault in rest for card in fault.cards))
+        faults[_MOST_FAULTS:] = [Fault(f"There are {len(rest):,} more.", rest[0].tone, cards)]
+    return faults
+
+
+def _culprits(catalogue: Catalogue, violation: Violation) -> tuple[Card, ...]:
+    """When there is too little of something, the cards that are there are not at fault."""
+    if violation.min is not None and violation.actual < violation.min:
+        return ()
+    return tuple(dict.fromkeys(catalogue.cards[catalogue.rows[slug]] for slug in violation.cards))
+
+
+def _gauge(meter: Meter) -> Gauge:
+    least, most = meter.min, meter.max
+    if least is None:
+        bounds = "" if most is None else f"of at most {most:,}"
+    elif most is None:
+        bounds = f"of at least {least:,}"
+    else:
+        bounds = f"of {least:,}" if least == most else f"of {least:,} to {most:,}"
+    target = least or most
+    share = min(max(meter.actual / target, 0), 1) if target else float(not meter.ok)
+    broken = "bad" if meter.severity == "error" else "warn"
+    tone = broken if not meter.ok else "good" if least else ""
+    return Gauge(meter.label, f"{meter.actual:,}", bounds, f"{share:.2f}", tone)

@@ -1,0 +1,151 @@
+// The builder's plumbing. The form holds the draft and the server judges it; this script queues the edits.
+//
+// A request sends the draft with the edits not yet applied, and the answer is the next draft. The server
+// stores nothing on the way, so a request that failed can always be sent again.
+"use strict";
+
+const builder = (() => {
+  const byId = (id) => document.getElementById(id);
+  const form = byId("builder");
+  const field = (name) => form.elements[name];
+  const SAVED = ["cards", "name", "format", "notes"];
+  const WORK = [...SAVED, "locks", "undo", "redo", "revision"];
+  const MOST_EDITS = 25;
+  const snapshot = () => JSON.stringify(SAVED.map((name) => field(name).value));
+  const kept = new KeptDraft(`${form.dataset.game}:${field("deck").value || "new"}`, [...form.elements, byId("pasted")]);
+
+  let edits = []; // not yet applied by the server
+  let stale = false; // the page no longer shows what the form asks for
+  let waiting = null; // what to do once the edits are in
+  let busy = false;
+  let failures = 0;
+  let retry = null;
+  let saved = snapshot();
+  const unsaved = () => edits.length > 0 || snapshot() !== saved;
+
+  function keep() {
+    byId("save-state").dataset.unsaved = unsaved();
+    byId("unkept").hidden = kept.write(edits, unsaved());
+  }
+
+  function leave(address) {
+    kept.drop();
+    location.replace(address);
+  }
+
+  function refresh() {
+    stale = true;
+    keep();
+    pump();
+  }
+
+  function edit(text) {
+    edits.push(text);
+    byId("restored").hidden = true;
+    refresh();
+  }
+
+  function afterEdits(action) {
+    waiting = action;
+    pump();
+  }
+
+  // One request at a time, so that each starts from the draft that the last one gave.
+  async function pump() {
+    if (busy || kept.dropped) return;
+    busy = true;
+    clearTimeout(retry);
+    form.dataset.busy = "";
+    let worked = true;
+    while (worked && (stale || waiting) && !kept.dropped) {
+      if (stale) {
+        worked = await step();
+      } else {
+        const action = waiting;
+        waiting = null;
+        await action();
+      }
+      keep();
+    }
+    busy = false;
+    if (worked) delete form.dataset.busy;
+    else retry = setTimeout(pump, 500 * 2 ** Math.min(failures++, 5));
+  }
+
+  // A failure is explained in `notice`, in place of the site's own.
+  async function post(address, values, notice) {
+    let request;
+    form.addEventListener("htmx:beforeSend", (event) => (request = event.detail.xhr), { once: true });
+    await htmx.ajax("POST", address, { source: form, swap: "none", values }).catch(() => {});
+    notice.hidden = request.status === 200;
+    if (!notice.hidden) {
+      const why = request.status ? deckwright.reasonIn(request.responseText) : "The server cannot be reached.";
+      notice.querySelector("[data-why]").textContent = why;
+    }
+    return request;
+  }
+  for (const name of ["htmx:responseError", "htmx:sendError", "htmx:timeout"]) {
+    form.addEventListener(name, (event) => event.stopPropagation());
+  }
+
+  async function step() {
+    const search = edits.findIndex((each) => each.startsWith("first "));
+    const sent = edits.slice(0, Math.min(search + 1 || MOST_EDITS, MOST_EDITS));
+    stale = false;
+    const answer = await post(form.dataset.step, { edits: sent.join("\n") }, byId("offline"));
+    const worked = answer.status === 200;
+    if (worked) {
+      failures = 0;
+      edits = edits.slice(sent.length);
+    }
+    stale ||= !worked || edits.length > 0;
+    return worked;
+  }
+
+  // A save is never sent again unasked: it may have arrived, and only its answer been lost.
+  async function save(how) {
+    const sent = snapshot();
+    const answer = await post(form.dataset.save, { how }, byId("save-failed"));
+    const address = answer.getResponseHeader("Deck-Saved");
+    if (!address) {
+      byId("save-notice").querySelector("a, button")?.focus();
+    } else if (address === form.dataset.address) {
+      saved = sent;
+      byId("restored").hidden = true;
+    } else {
+      leave(address);
+    }
+  }
+  const requestSave = (how) => afterEdits(() => save(how));
+
+  const exporter = byId("export");
+  exporter.addEventListener("submit", (event) => {
+    if (!edits.length) return;
+    event.preventDefault();
+    afterEdits(() => exporter.requestSubmit(event.submitter));
+  });
+  exporter.addEventListener("formdata", ({ formData }) => {
+    for (const name of SAVED) formData.set(name, field(name).value);
+    formData.set("csrfmiddlewaretoken", deckwright.csrfToken());
+  });
+
+  const copy = kept.read();
+  if (copy) {
+    // With nothing unsaved, a deck that has since been saved elsewhere opens as it is now.
+    kept.fill(copy.values, copy.unsaved || copy.values.revision === field("revision").value ? [] : WORK);
+    edits = copy.edits;
+    byId("restored").hidden = !unsaved();
+  }
+  if (form.dataset.start) edits.push(form.dataset.start);
+  if (new URLSearchParams(location.search).has("keep") && unsaved()) waiting = () => save("update");
+  history.replaceState(null, "", location.pathname);
+  keep();
+  if (copy || edits.length) addEventListener("DOMContentLoaded", refresh);
+
+  addEventListener("online", pump);
+  addEventListener("pagehide", keep);
+  addEventListener("pageshow", (event) => event.persisted && location.reload());
+  addEventListener("beforeunload", (event) => !byId("unkept").hidden && unsaved() && event.preventDefault());
+
+  return { form, field, edit, refresh, keep, save: requestSave, retry: pump, discard: () => leave(location.pathname) };
+})();
