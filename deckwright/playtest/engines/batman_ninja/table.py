@@ -1,0 +1,69 @@
+"""The table as one seat sees it."""
+
+from collections.abc import Callable
+
+from deckwright.playtest.engines.batman_ninja.state import CASTLES, Game, cost
+from deckwright.playtest.engines.pieces import Piece
+from deckwright.playtest.engines.state import PLAYERS
+from deckwright.playtest.engines.view import Area, CardView, Meter, Pile, Row, Table
+
+Show = Callable[..., CardView]
+
+
+def table(game: Game, seat: int, show: Show) -> Table:
+    seats = [_side(game, each, each == seat, show) for each in range(game.seats)]
+    return Table(seats, [_villain(game, show), _market(game, seat, show)])
+
+
+def _side(game: Game, seat: int, own: bool, show: Show) -> Area:
+    player, now = game.players[seat], game.now
+    meters = [Meter("VP", game.score(seat)), Meter("Super-Villains defeated", player.defeated)]
+    in_play = [show(piece) for piece in player.lasting]
+    if seat == now.seat and player.hero:
+        meters.insert(0, Meter("Power", now.power))
+        in_play += [show(piece, "Played") for piece in now.in_play]
+        in_play += [show(piece, "Borrowed") for piece in now.borrowed]
+    hand = (
+        Row("Hand", [show(piece) for piece in player.hand]) if own else Row("Hand", hidden=len(player.hand))
+    )
+    piles = [Pile("Deck", len(player.deck)), _open_pile("Discard pile", player.discard)]
+    return Area(PLAYERS[seat], [Row("In play", in_play), hand], meters, piles)
+
+
+def _villain(game: Game, show: Show) -> Area:
+    cards = []
+    if game.villain:
+        slots = [f"{slot} slot" for slot in game.empty_slots()]
+        fallen = game.now.has_defeated
+        cards = [show(game.villain, "Defeated" if fallen else "", *slots, spent=fallen)]
+    cards += [show(piece, "Attached", _lock(game, piece)) for piece, _ in game.attached]
+    meters = [Meter("Castles in place", len(game.castles), max(CASTLES, len(game.castles)))]
+    piles = [Pile("Super-Villains to come", len(game.villains))]
+    return Area("Super-Villain", [Row("To defeat", cards)], meters, piles)
+
+
+def _market(game: Game, seat: int, show: Show) -> Area:
+    line_up = [
+        show(piece, _lock(game, piece), now={"cost": cost(piece) + game.surcharge}) for piece in game.line_up
+    ]
+    kick = [show(piece, f"{len(game.kicks)} left") for piece in game.kicks[-1:]]
+    rows = [Row("Line-Up, and the Kicks" if kick else "Line-Up", line_up + kick)]
+    if game.players[-1].hero is None:
+        rows.insert(0, Row("Super Heroes to choose from", [show(piece) for piece in game.heroes]))
+    if game.scouted and seat == game.now.seat:
+        rows.insert(0, Row("Top of the main deck", [show(piece) for piece in game.scouted]))
+    piles = [
+        Pile("Main deck", len(game.main) + len(game.scouted)),
+        Pile("Weaknesses", len(game.weaknesses)),
+        _open_pile("Set aside", game.set_aside),
+        _open_pile("Destroyed", game.destroyed),
+    ]
+    return Area("For sale", rows, piles=piles)
+
+
+def _lock(game: Game, piece: Piece) -> str:
+    return "Not this turn" if piece in game.now.locked else ""
+
+
+def _open_pile(label: str, pieces: list[Piece]) -> Pile:
+    return Pile(label, len(pieces), [piece.card.name for piece in pieces])
