@@ -1,0 +1,1 @@
+"""Card files as plain data: bytes become tables, tables become rows, and rows become a plan."""

@@ -1,0 +1,87 @@
+"""The headings that people give their columns, in the main European languages."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from deckwright.core.text import fold
+
+_USUAL = {
+    "name": """name, card name, nom, nom de la carte, nom de carte, nombre, nombre de la carta, nombre de carta,
+        nome, nome della carta, nome da carta, nome carta, kartenname, naam, kaartnaam, namn, kortnamn, navn,
+        kortnavn, nimi, nazwa, nazwa karty, název, název karty, názov, jméno, név, nume, naziv, ime, isim,
+        όνομα, название, имя, назва, име, title, card title, titre, titel, título, titolo, tytuł, bezeichnung,
+        card, carte, carta, karte, kaart, karta, kártya, kort, kortti, карта""",
+    "type": "type, card type, typ, kartentyp, tipo, soort, tyyppi, típus, tip, тип, τύπος",
+    "text": """text, card text, rules text, rules, oracle text, functional text, game text, effect text,
+        ability text, power text, ability, abilities, special ability, effect, description, texte, effet, texto,
+        efecto, descripción, descrição, efeito, testo, effetto, descrizione, kartentext, regeltext, effekt,
+        beschreibung, tekst, beschrijving, opis, teksti, szöveg, текст, описание""",
+    "set": """set, set code, set id, card set, card set id, pack code, sets, expansion, edition, set name,
+        extension, erweiterung, edición, edizione, espansione, coleção, uitbreiding, zestaw, dodatek""",
+    "number": """number, card number, collector number, no, card no, nr, num, #, card #, numéro, nummer,
+        kartennummer, numer, číslo, номер""",
+    "rarity": "rarity, rareté, seltenheit, rareza, rarità, raridade, zeldzaamheid, rzadkość, редкость",
+    "artist": "artist, illustrator, artiste, illustrateur, künstler, artista, ilustrador, illustratore",
+    "flavour": "flavour, flavor, flavour text, flavor text, lore",
+    "image": """image, image file, image path, image name, picture, img, art, artwork, bild, imagen, immagine,
+        imagem, afbeelding, obraz""",
+    "image_url": "image url",
+    "slug": "slug",
+    "demo": "demo",
+    "card": "card id, card slug, card code",
+}
+_OF_SETS = {
+    "code": "code, set code, id, set id, set",
+    "name": "name, set name, title",
+    "released_on": "released on, released, release date, date release, released at, release, date",
+}
+_NAME_WORDS = {"name", "nom", "nome", "nombre", "naam", "nazwa", "title"}
+_OTHER_THINGS = {"set", "file", "image", "artist", "illustrator", "pack", "expansion", "edition", "author"}
+_OF_PRINTINGS = re.compile(
+    r"\b(id|sid|uuid|guid|sku|code|price|set|expansion|edition|released?|foil|finish|language|printing|promo"
+    r"|art|image|url|link|frame|border|watermark|variant|notes?|comments?|quantity|qty|count)\b"
+)
+
+
+@lru_cache(maxsize=4096)
+def squash(heading: str) -> str:
+    """A heading without its case, accents, spacing and punctuation."""
+    folded = fold(heading)
+    return re.sub(r"[^\w#]|_", "", folded) or folded
+
+
+def words_of(heading: str) -> list[str]:
+    return re.findall(r"[^\W_]+", fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading)))
+
+
+def _squashed(usual: dict[str, str]) -> dict[str, tuple[str, ...]]:
+    return {field: tuple(map(squash, headings.split(","))) for field, headings in usual.items()}
+
+
+USUAL = _squashed(_USUAL)  # each field's headings, the likeliest first
+OF_SETS = _squashed(_OF_SETS)
+EVERY_USUAL = frozenset(heading for headings in USUAL.values() for heading in headings)
+
+
+def likely_names(headings: Sequence[str], sheet: str = "") -> list[int]:
+    """The columns that may hold names though none has a usual heading: `Common name`, `name_en`, `Spell card`."""
+    words = [words_of(heading) for heading in headings]
+    found = [
+        index
+        for index, each in enumerate(words)
+        if _NAME_WORDS.intersection(each) and not _OTHER_THINGS.intersection(each) and len(each) <= 3
+    ]
+    if (
+        not found
+        and words
+        and words[0]
+        and (words[0][-1] == "card" or squash(sheet) == f"{squash(headings[0])}s")
+    ):
+        return [0]
+    return found
+
+
+def describes_printing(heading: str) -> bool:
+    """Whether a column sounds like something that reprints differ in, and that play does not depend on."""
+    return bool(_OF_PRINTINGS.search(" ".join(words_of(heading))))

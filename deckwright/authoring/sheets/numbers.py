@@ -1,0 +1,46 @@
+"""Numbers as people in different countries write them."""
+
+import re
+from collections.abc import Iterable
+
+from deckwright.core.problems import refuse
+
+_EITHER = re.compile(r"[+-]?[1-9][0-9]{0,2}([.,])[0-9]{3}")
+_DECIMAL = re.compile(r"[+-]?[0-9]+([.,])[0-9]+")
+_GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}([.,' \xa0\u202f])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)([.,])[0-9]+)?")
+_SCIENTIFIC = re.compile(r"-?[0-9]([.,][0-9]{1,17})?[eE][+-][0-9]{1,2}")
+_OTHER = {".": ",", ",": "."}
+
+
+def decimal_mark(cells: Iterable[str], separator: str, given: str = "") -> str:
+    """A column's decimal mark: as its cells show, or as given, or as the file implies. Empty if unknown."""
+    shown = set()
+    for cell in cells:
+        if ("," in cell or "." in cell) and not _EITHER.fullmatch(cell):
+            if decimal := _DECIMAL.fullmatch(cell):
+                shown.add(decimal[1])
+            elif (grouped := _GROUPED.fullmatch(cell)) and (mark := grouped[2] or _OTHER.get(grouped[1])):
+                shown.add(mark)
+    if given or len(shown) == 1:
+        return given or shown.pop()
+    return "." if separator == "," else ""
+
+
+def plain_number(text: str, mark: str, separator: str) -> str | float:
+    """A number with a point for its decimal mark and no grouping; any other text as it is."""
+    if text.isdigit():
+        return text
+    if either := _EITHER.fullmatch(text):
+        # Only text with semicolons comes from places that group with points; a workbook's numbers never do.
+        if either[1] == "." and (not separator or (not mark and separator != ";")):
+            return text
+        if not mark:
+            whole, decimal = text.replace(either[1], ""), text.replace(",", ".")
+            message = f"“{text}” could be {whole} or {float(decimal):g}. Say which is the decimal mark (--decimal-mark)."
+            raise refuse("ambiguous_number", message)
+        return text.replace(",", ".") if either[1] == mark else text.replace(either[1], "")
+    if grouped := _GROUPED.fullmatch(text):
+        return text.replace(grouped[1], "").replace(",", ".")
+    if _SCIENTIFIC.fullmatch(text):
+        return float(text.replace(",", "."))
+    return text.replace(",", ".") if _DECIMAL.fullmatch(text) else text

@@ -1,0 +1,277 @@
+"""Comparing rows with what a game holds."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, Literal
+
+from deckwright.authoring.sheets.bundle import Progress, no_progress
+from deckwright.authoring.sheets.identity import Incoming, match_stored
+from deckwright.authoring.sheets.layout import ATTRIBUTE
+from deckwright.authoring.sheets.pictures import Pictures
+from deckwright.authoring.sheets.plan import Change, Plan, RowCounts
+from deckwright.authoring.sheets.rows import Row, Rows, Values
+from deckwright.authoring.sheets.sorting import count_of
+from deckwright.authoring.sheets.stored import Stored, StoredCard, StoredPrinting, StoredSet, as_draft
+from deckwright.cards.definition.schema import Definition
+from deckwright.cards.drafts import CARD_CHECKS, card_key, free_slug
+from deckwright.core.problems import Problem
+from deckwright.core.text import fold, fold_label, listed, nearest, slugify
+
+_MOST_SUGGESTED = 50
+_STEP = 500
+
+
+def make_plan(
+    definition: Definition,
+    rows: Rows,
+    cards: list[Incoming],
+    stored: Stored,
+    pictures: Pictures,
+    progress: Progress = no_progress,
+) -> Plan:
+    planner = _Planner(definition, stored, pictures)
+    plan = planner.plan
+    plan.rows = RowCounts(
+        len(cards), len(rows.cards) - len(cards) + len(rows.printings), len(rows.sets), rows.skipped
+    )
+    plan.notes += rows.notes
+    plan.problems += rows.problems
+    planner.plan_sets(rows)
+    for row in (*rows.cards, *rows.printings):
+        if code := row.printing.get("set"):
+            row.printing["set"] = planner.set_code(code)
+    plan.problems += match_stored(definition, cards, stored.cards)
+    planned = planner.plan_cards(cards, progress)
+    planner.plan_printings(planned, rows.printings, progress)
+    plan.notes += [*_repeats(cards), *_left_alone(cards, stored), *pictures.notes()]
+    plan.problems += pictures.problems
+    return plan
+
+
+class _Planner:
+    def __init__(self, definition: Definition, stored: Stored, pictures: Pictures) -> None:
+        self.definition, self.stored, self.pictures = definition, stored, pictures
+        self.plan = Plan(definition)
+        self.sets = {fold_label(each.values["code"]): each.values for each in stored.sets}
+        self.codes: dict[str, str] = {}  # by the spelling in a cell
+        self.listed_sets: set[str] = set()
+
+    def plan_sets(self, rows: Rows) -> None:
+        ids = {fold_label(each.values["code"]): each.id for each in self.stored.sets}
+        seen: dict[str, Values] = {}
+        for row in rows.sets:
+            label = fold_label(row.values["code"])
+            if label in seen:
+                if seen[label] != row.values:
+                    message = f"The set “{row.values['code']}” is listed twice, differently."
+                    self.plan.problems.append(Problem("duplicate_set", message, **row.place))
+                continue
+            seen[label], old = row.values, self.sets.get(label)
+            values = self.sets[label] = _laid_over(old, row.values)
+            values["name"] = values.get("name") or values["code"]
+            self.listed_sets.add(values["code"])
+            if self._count("set", values["code"], old, values):
+                self.plan.writes.sets.append(StoredSet(values, ids.get(label)))
+        self.sets = {fold_label(each["name"]): each for each in self.sets.values()} | self.sets
+
+    def set_code(self, given: str) -> str:
+        """The code of the set with this code or name, which is added if the game has none."""
+        if given not in self.codes:
+            old = self.sets.get(fold_label(given))
+            values = self.sets[fold_label(given)] = old or {"code": given, "name": given}
+            code = self.codes[given] = values["code"]
+            if code not in self.listed_sets and self._count("set", code, old, values):
+                self.plan.writes.sets.append(StoredSet(values))
+            self.listed_sets.add(code)
+        return self.codes[given]
+
+    def plan_cards(self, cards: list[Incoming], progress: Progress) -> dict[StoredCard, Incoming | None]:
+        """Every card that the game would hold, each with the rows that give it."""
+        definition, problems = self.definition, self.plan.problems
+        by_name = definition.model_copy(update={"card_key": ("name",)})
+        updated = {card.stored for card in cards}
+        planned: dict[StoredCard, Incoming | None] = {
+            each: None for each in self.stored.cards if each not in updated
+        }
+        slugs = {each.values["slug"] for each in self.stored.cards} | {
+            card.values.get("slug") for card in cards
+        }
+        names: dict[str, int] = defaultdict(int)
+        for each in (*planned, *cards) if len(definition.card_key) > 1 else ():
+            names[fold(each.values["name"])] += 1
+        owners: dict[str, StoredCard] = {}
+        for each in planned:
+            owners[each.values["slug"]] = owners[f" {card_key(definition, as_draft(each.values))}"] = each
+        for done, card in enumerate(cards, 1):
+            old, row = card.stored, card.rows[0]
+            values = _laid_over(old and old.values, card.values)
+            if old:
+                values["slug"] = old.values["slug"]  # decks' histories and outside links hold it
+            draft = as_draft(values)
+            if not draft.slug:
+                is_shared = bool(names) and names[fold(draft.name)] > 1
+                values["slug"] = free_slug(definition if is_shared else by_name, draft, slugs)
+                slugs.add(values["slug"])
+                draft = replace(draft, slug=values["slug"])
+            new = StoredCard(
+                values, card_key(definition, draft), old and old.id, old.printings if old else []
+            )
+            for what, mark in (("slug", draft.slug), (listed(definition.card_key), f" {new.key}")):
+                if (owner := owners.setdefault(mark, new)) is not new:
+                    message = f"“{owner.values['name']}” ({owner.values['slug']}) has the same {what}."
+                    problems.append(row.problem("duplicate_card", message, what))
+                    break
+            planned[new] = card
+            self.plan.cards.append(draft)
+            if self._count("card", draft.name, old and old.values, values):
+                self.plan.writes.cards.append((new, draft))
+                for problem in (each for check in CARD_CHECKS for each in check(definition, draft)):
+                    problems.append(
+                        row.problem(problem.code, problem.message, problem.field or "", problem.suggestions)
+                    )
+            if done % _STEP == 0 or done == len(cards):
+                progress("Comparing cards", done, len(cards))
+        return planned
+
+    def plan_printings(
+        self, planned: dict[StoredCard, Incoming | None], extra: list[Row], progress: Progress
+    ) -> None:
+        rows = {card: list(incoming.rows) if incoming else [] for card, incoming in planned.items()}
+        for card, row in self._owners(planned, extra):
+            rows[card].append(row)
+        for done, (card, own) in enumerate(rows.items(), 1):
+            if given := list(self._printings_in(card, own)):
+                self._plan_printings_of(card, given)
+            if done % _STEP == 0 or done == len(rows):
+                progress("Comparing printings", done, len(rows))
+
+    def _owners(
+        self, planned: dict[StoredCard, Incoming | None], rows: list[Row]
+    ) -> Iterator[tuple[StoredCard, Row]]:
+        if not rows:
+            return
+        slugs = {card.values["slug"]: card for card in planned}
+        slugs |= {
+            each.values["slug"]: card for card, each in planned.items() if each and "slug" in each.values
+        }
+        names: dict[str, StoredCard | None] = {}
+        for card in planned:
+            name = fold(card.values["name"])
+            names[name] = None if name in names else card
+        for row in rows:
+            given = row.card["card"] or ""
+            if found := slugs.get(given) or names.get(fold(given)) or slugs.get(slugify(given)):
+                yield found, row
+            else:
+                close = nearest(given, slugs) if len(self.plan.problems) < _MOST_SUGGESTED else ()
+                message = f"No one card has the slug or name “{given}”."
+                self.plan.problems.append(row.problem("unknown_card", message, "card", close))
+
+    def _printings_in(self, card: StoredCard, rows: list[Row]) -> Iterator[Values]:
+        printed = any(any(row.printing.values()) for row in rows[1:])
+        for row in rows:
+            given = row.printing
+            has_own = any(given.values())
+            named = given.pop("image", None)
+            if (has_own or (row is rows[0] and not printed)) and (
+                image := self.pictures.find(row, card.values, named)
+            ):
+                given["image"] = image
+            if any(given.values()) or (given and card.printings and len(rows) == 1 and "set" not in given):
+                yield given
+
+    def _plan_printings_of(self, card: StoredCard, incoming: list[Values]) -> None:
+        variants = {(*_place(each.values), each.variant) for each in card.printings}
+        last: dict[tuple[str, str], int] = {}
+        for given, old in _paired(incoming, card.printings):
+            values = _laid_over(old and old.values, given)
+            place = _place(values)
+            if old and place == _place(old.values):
+                variant = old.variant
+            else:
+                variant = last.get(place, -1) + 1
+                while (*place, variant) in variants:
+                    variant += 1
+                last[place] = variant
+            label = f"{card.values['name']} ({' '.join(place).strip()})".removesuffix(" ()")
+            if self._count("printing", label, old and old.values, values):
+                self.plan.writes.printings.append((card, StoredPrinting(values, variant, old and old.id)))
+                if "image" in given:
+                    self.plan.writes.images[given["image"]] = self.pictures.contents[given["image"]]
+
+    def _count(
+        self, kind: Literal["card", "printing", "set"], name: str, old: Values | None, new: Values
+    ) -> bool:
+        """Record what happens to one thing, and say whether it must be written."""
+        counts = self.plan.counts[f"{kind}s"]
+        if old is None:
+            counts.added += 1
+            self.plan.changes.append(Change(kind, "added", name, {}))
+        elif old == new:
+            counts.unchanged += 1
+        else:
+            counts.changed += 1
+            pairs = {key.removeprefix(ATTRIBUTE): (old.get(key), new.get(key)) for key in new | old}
+            fields = {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
+            self.plan.changes.append(Change(kind, "changed", name, fields))
+        return old != new
+
+
+def _laid_over(old: Values | None, given: Values) -> Values:
+    """A blank cell clears a value; a field with no column keeps it."""
+    return {name: value for name, value in (old | given if old else given).items() if value is not None}
+
+
+def _place(values: Values) -> tuple[str, str]:
+    return values.get("set") or "", values.get("number") or ""
+
+
+def _paired(
+    incoming: list[Values], stored: list[StoredPrinting]
+) -> Iterator[tuple[Values, StoredPrinting | None]]:
+    """Each printing with the stored one that it updates: an equal one, one in its place, or one with no place."""
+    pairs: dict[int, StoredPrinting] = {}
+    free = dict.fromkeys(stored)
+    for step in ("equal", "place", "set", "nowhere") if stored else ():
+        indexes: dict[tuple[str, ...], dict[tuple[Any, ...], list[StoredPrinting]]] = {}
+        for position, given in enumerate(incoming):
+            if position in pairs or not free:
+                continue
+            place = {name: given[name] for name in ("set", "number") if name in given}
+            wanted = {
+                "equal": given,
+                "place": place,
+                "set": place | {"number": None},
+                "nowhere": {"set": None, "number": None},
+            }[step]
+            if (names := tuple(wanted)) not in indexes:
+                indexes[names] = defaultdict(list)
+                for each in reversed(free):
+                    indexes[names][tuple(map(each.values.get, names))].append(each)
+            found = indexes[names][tuple(wanted.values())]
+            while found and position not in pairs:
+                if (each := found.pop()) in free:
+                    pairs[position] = each
+                    del free[each]
+    return ((given, pairs.get(position)) for position, given in enumerate(incoming))
+
+
+def _repeats(cards: list[Incoming]) -> Iterator[Problem]:
+    for card in cards:
+        for row in card.rows[1:]:
+            if not any(row.printing.values()) and row.card.keys() == card.rows[0].card.keys():
+                message = f"This repeats “{card.values['name']}” from {card.rows[0].seen_from(row)}, and adds nothing."
+                yield row.problem("repeated_row", message)
+    if shared := list(dict.fromkeys(card.values["name"] for card in cards if card.namesakes > 1)):
+        names = listed([f"“{name}”" for name in shared], most=4)
+        yield Problem("namesakes", f"Rows that share a name but differ in play are separate cards: {names}.")
+
+
+def _left_alone(cards: list[Incoming], stored: Stored) -> Iterator[Problem]:
+    updated = {card.stored for card in cards}
+    if cards and (left := [each.values["name"] for each in stored.cards if each not in updated]):
+        message = (
+            f"{count_of(len(left), 'card')} of the game had no row here, and stayed: {listed(left, most=4)}."
+        )
+        yield Problem("cards_kept", message)

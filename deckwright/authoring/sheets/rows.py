@@ -1,0 +1,118 @@
+"""The checked rows of a game's tables."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import repeat
+from typing import Any
+
+from deckwright.authoring.sheets.bundle import Progress, no_progress
+from deckwright.authoring.sheets.cells import read_field
+from deckwright.authoring.sheets.layout import Layout, on_printing
+from deckwright.authoring.sheets.sets import SetRow, read_sets
+from deckwright.authoring.sheets.sorting import sort_tables
+from deckwright.authoring.sheets.tables import Table
+from deckwright.cards.definition.schema import Definition
+from deckwright.core.problems import Problem
+from deckwright.core.text import listed, nearest
+
+Values = dict[str, Any]  # by field; None is a blank cell, and a field with no column has no key
+_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
+
+
+@dataclass(slots=True)
+class Row:
+    layout: Layout
+    index: int
+    card: Values
+    printing: Values
+
+    def problem(
+        self, code: str, message: str, name: str = "name", suggestions: tuple[str, ...] = ()
+    ) -> Problem:
+        column = self.layout.heading(name) or self.layout.heading("name")
+        return Problem(
+            code, message, column=column, suggestions=suggestions, **self.layout.table.place(self.index)
+        )
+
+    def seen_from(self, other: "Row") -> str:
+        """This row's place, for a message about another."""
+        here, there = self.layout.table.place(self.index), other.layout.table.place(other.index)
+        parts = [here["file"] != there["file"] and here["file"], here["line"] and f"row {here['line']}"]
+        return ", ".join(filter(None, parts)) or "another row"
+
+
+@dataclass
+class Rows:
+    cards: list[Row] = field(default_factory=list)
+    printings: list[Row] = field(default_factory=list)  # from files of printings; `card` holds whose each is
+    sets: list[SetRow] = field(default_factory=list)
+    skipped: int = 0
+    notes: list[Problem] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+
+def read_rows(
+    definition: Definition,
+    tables: Sequence[Table],
+    name_column: str = "",
+    decimal_mark: str = "",
+    progress: Progress = no_progress,
+) -> Rows:
+    found = sort_tables(definition, tables, name_column)
+    rows = Rows(skipped=found.skipped, notes=found.notes, problems=found.problems)
+    done, total = 0, sum(len(layout.table) * len(layout.sources) for layout in found.layouts)
+    for layout in found.layouts:
+        if layout.kind == "sets":
+            rows.sets += read_sets(layout, rows.problems)
+            done += len(layout.table) * len(layout.sources)
+            continue
+        card: dict[str, list[Any]] = {}
+        printing: dict[str, list[Any]] = {}
+        for name in layout.sources:
+            values = read_field(definition, layout, name, decimal_mark, rows.problems)
+            (printing if on_printing(definition, name) else card)[name] = values
+            progress("Checking rows", done := done + len(values), total)
+        _move_addresses(printing)
+        made = map(Row, repeat(layout), range(len(layout.table)), _by_row(card), _by_row(printing))
+        (rows.cards if layout.kind == "cards" else rows.printings).extend(made)
+    rows.notes += _unread_columns(definition, found.layouts)
+    return rows
+
+
+def _by_row(columns: dict[str, list[Any]]) -> Iterator[Values]:
+    rows = zip(*columns.values(), strict=True) if columns else repeat(())
+    return (dict(zip(columns, row, strict=True)) for row in rows)
+
+
+def _move_addresses(printing: dict[str, list[Any]]) -> None:
+    """An image cell that holds a web address is passed on to clients, and never fetched."""
+    images = printing.get("image", [])
+    addresses = [image if image and _ADDRESS.match(image) else None for image in images]
+    if any(addresses):
+        given = printing.get("image_url") or addresses
+        printing["image_url"] = [one or other for one, other in zip(given, addresses, strict=True)]
+        printing["image"] = [
+            None if address else image for image, address in zip(images, addresses, strict=True)
+        ]
+
+
+def _unread_columns(definition: Definition, layouts: list[Layout]) -> Iterator[Problem]:
+    files: dict[str, list[str]] = defaultdict(list)
+    filled = {name.rpartition(".")[2] for layout in layouts for name in layout.sources}
+    for layout in layouts:
+        if layout.kind != "sets":
+            for index in layout.unclaimed:
+                if any(layout.table.columns[index]):
+                    files[layout.table.headings[index]].append(layout.table.label)
+    if files:
+        empty = [key for key in definition.attributes if key not in filled]
+        close = [each for heading in files for each in nearest(heading, empty, 1)]
+        labels = {label for each in files.values() for label in each}
+        message = (
+            f"The game has no field for {listed([f'“{heading}”' for heading in files], 'or', most=30)}, which went "
+            "unread. Map each under `columns` in the definition, or add them all as attributes (--create)."
+        )
+        file = labels.pop() if len(labels) == 1 else None
+        yield Problem("unread_columns", message, file=file, suggestions=tuple(dict.fromkeys(close)))

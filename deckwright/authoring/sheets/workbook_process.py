@@ -1,0 +1,60 @@
+"""A script that reads a workbook from standard input and prints its sheets as JSON.
+
+The reader is native code that sizes its memory by a sheet's furthest cell, and aborts when it cannot have
+it. In a process of its own, a damaged or hostile file cannot take a server's worker down.
+"""
+
+import contextlib
+import datetime
+import io
+import json
+import sys
+from typing import Any
+
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+
+def as_text(cell: object) -> str:
+    if isinstance(cell, bool):
+        return str(cell).lower()
+    if isinstance(cell, float):
+        # Spreadsheets show 15 digits; what lies beyond is the noise of binary fractions.
+        return str(int(cell)) if cell.is_integer() and abs(cell) < 1e16 else f"{cell:.15g}"
+    if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
+        return cell.date().isoformat()
+    return str(cell).strip()
+
+
+def read_sheet(sheet: Any, most_rows: int, most_columns: int) -> dict[str, Any]:
+    if sheet.height > most_rows or sheet.width > most_columns or not sheet.start:
+        return {"size": (sheet.height, sheet.width), "rows": []}
+    top, left = sheet.start
+    rows = [list(map(as_text, row)) for row in sheet.to_python()]
+    # A cell merged down a column stands for each of its rows.
+    for (first, column), (last, right) in sheet.merged_cell_ranges or ():
+        if column == right and 0 <= column - left < sheet.width and 0 <= first - top < len(rows):
+            for row in rows[first - top + 1 : last - top + 1]:
+                if any(row):
+                    row[column - left] = rows[first - top][column - left]
+    return {"size": (0, 0), "rows": [(number, row) for number, row in enumerate(rows, top + 1) if any(row)]}
+
+
+def main(memory: int, most_rows: int, most_columns: int) -> None:
+    with contextlib.suppress(ImportError, ValueError, OSError):  # not every system has these limits
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
+    sheets = [
+        {"name": each.name, "hidden": True}
+        if each.visible != SheetVisibleEnum.Visible
+        else {"name": each.name, **read_sheet(workbook.get_sheet_by_index(index), most_rows, most_columns)}
+        for index, each in enumerate(workbook.sheets_metadata)
+        if each.typ == SheetTypeEnum.WorkSheet
+    ]
+    sys.stdout.buffer.write(json.dumps(sheets, ensure_ascii=False).encode(errors="replace"))
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

@@ -1,0 +1,77 @@
+"""XLSX, XLS and ODS workbooks."""
+
+import re
+import subprocess
+import sys
+import zipfile
+from collections.abc import Collection
+from pathlib import Path
+
+import orjson
+
+from deckwright.authoring.sheets.archives import read_entry
+from deckwright.authoring.sheets.tables import HEADER_WITHIN, Table, enforce_size, from_grid, printable
+from deckwright.core.limits import LIMITS, MB
+from deckwright.core.problems import Problem, refuse
+from deckwright.core.text import listed
+
+OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
+_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+_SCRIPT = Path(__file__).with_name("workbook_process.py")
+_SECONDS = 120
+_NO_RESULT = re.compile(
+    rb'<c r="([A-Z]{1,3}[0-9]{1,7})"'
+    rb'(?:[^<>]{0,99} t="e"|(?![^<>]{0,99} t="str")[^<>]{0,99}><f[^<>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>)'
+)
+
+
+def is_workbook(archive: zipfile.ZipFile) -> bool:
+    return not _PARTS.isdisjoint(archive.namelist())
+
+
+def check_parts(archive: zipfile.ZipFile, notes: list[Problem], file: str) -> None:
+    """Refuse XML entities, and point out formulas that would read as blank."""
+    blank: list[str] = []
+    for entry in archive.infolist():
+        if entry.filename.endswith((".xml", ".rels")):
+            part = read_entry(archive, entry)
+            if b"<!ENTITY" in part:
+                raise refuse("xml_entities", "This workbook declares XML entities, which are not allowed.")
+            if entry.filename.startswith("xl/worksheets/"):
+                blank += map(bytes.decode, _NO_RESULT.findall(part))
+    if blank:
+        message = (
+            f"The formula in {listed(blank)} has an error or no saved result, and reads as blank. "
+            "Recalculate the workbook and save it again."
+        )
+        notes.append(Problem("no_saved_value", message, file=file))
+
+
+def read_workbook(content: bytes, known: Collection[str], notes: list[Problem], file: str) -> list[Table]:
+    limits = (2 * LIMITS.unpacked_bytes + 200 * MB, LIMITS.sheet_rows + HEADER_WITHIN, LIMITS.sheet_columns)
+    command = [sys.executable, "-P", str(_SCRIPT), *map(str, limits)]
+    try:
+        output = subprocess.run(
+            command, input=content, capture_output=True, timeout=_SECONDS, check=True
+        ).stdout
+    except subprocess.SubprocessError:
+        raise refuse(
+            "bad_workbook",
+            "This workbook cannot be read: it is damaged, cut short or locked by a password, "
+            "or has cells very far from the rest. Save the cards as a new workbook or as CSV.",
+        ) from None
+    sheets = orjson.loads(output)
+    if hidden := [f"“{printable(sheet['name'])}”" for sheet in sheets if sheet.get("hidden")]:
+        notes.append(Problem("skipped_sheet", f"Hidden sheets went unread: {listed(hidden)}.", file=file))
+    tables = []
+    for sheet in sheets:
+        if not sheet.get("hidden"):
+            rows, columns = sheet["size"]
+            enforce_size(rows, columns, file)
+            if sheet["rows"]:
+                tables.append(
+                    from_grid(sheet["rows"], known, notes, file=file, sheet=printable(sheet["name"]))
+                )
+    if not tables:
+        raise refuse("empty_file", "This workbook is empty.")
+    return tables
