@@ -11,6 +11,7 @@ from deckwright.cards.catalogue.catalogue import Catalogue
 from deckwright.cards.definition.source import read_definition
 from deckwright.cards.drafts import draft_card, free_slug
 from deckwright.core.problems import InputError
+from deckwright.decks.files import read_deck_file
 from deckwright.playtest.engines.pieces import PlayCard
 from deckwright.playtest.engines.registry import engine_named
 from deckwright.playtest.engines.setup import freeze
@@ -34,31 +35,18 @@ def catalogue_of(game):
 
 @cache
 def starters(game):
-    """By file stem: the deck's format, name and lines."""
+    """By file stem: the deck's format, name and cards."""
     catalogue = catalogue_of(game)
-    definition, by_name = catalogue.definition, {card.name: card for card in catalogue.cards}
-    headings = {definition.zone_label(key).lower(): key for key in definition.zones}
-    decks = {}
-    for path in sorted((FIXTURES / game / "decks").glob("*.txt")):
-        notes, lines, zone = {}, [], next(iter(definition.zones))
-        for line in filter(None, path.read_text("utf-8").splitlines()):
-            if line.startswith("//"):
-                key, _, value = line[2:].partition(":")
-                notes[key.strip()] = value.strip()
-            elif line.endswith(":"):
-                zone = headings.get(line[:-1].lower(), line[:-1].lower())
-            else:
-                copies, name = line.split(" ", 1)
-                lines.append((by_name[name], zone, int(copies)))
-        lines.sort(key=lambda line: (list(definition.zones).index(line[1]), catalogue.rows[line[0].slug]))
-        decks[path.stem] = (notes.get("Format", definition.default_format), notes["Name"], lines)
-    return decks
+    paths = sorted((FIXTURES / game / "decks").glob("*.txt"))
+    files = {path.stem: read_deck_file(catalogue, path.read_bytes(), path.name) for path in paths}
+    default = catalogue.definition.default_format
+    return {stem: (file.format or default, file.name, file.cards) for stem, file in files.items()}
 
 
 def setup_of(game, *stems, **options):
     """The setup for some starter decks, one a seat, with any engine options changed."""
     decks = [starters(game)[stem] for stem in stems]
-    setup = freeze(catalogue_of(game), decks[0][0], [(name, lines) for _, name, lines in decks])
+    setup = freeze(catalogue_of(game), decks[0][0], [(name, cards) for _, name, cards in decks])
     return replace(setup, options={**setup.options, **options})
 
 

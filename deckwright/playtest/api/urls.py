@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from deckwright.playtest.api.matches import ActionsView, MatchesView, MatchView
+
+urlpatterns = [
+    path("matches/", MatchesView.as_view()),
+    path("matches/<slug:id>/", MatchView.as_view()),
+    path("matches/<slug:id>/actions/", ActionsView.as_view()),
+]

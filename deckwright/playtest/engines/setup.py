@@ -1,19 +1,20 @@
 """Everything that a match needs but its seed, frozen so that later edits to the game cannot reach it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from deckwright.cards.card import Card
 from deckwright.cards.catalogue.catalogue import Catalogue
+from deckwright.cards.definition.play import Playtest
+from deckwright.core.limits import LIMITS
 from deckwright.core.problems import placed, refuse
 from deckwright.core.text import listed
 from deckwright.playtest.engines.base import Engine
 from deckwright.playtest.engines.pieces import PlayCard, PlayDeck
 from deckwright.playtest.engines.registry import engine_named
-
-Line = tuple[Card, str, int]  # a card, its zone, and how many copies
+from deckwright.validation.rules.decklist import DeckList
 
 
 @dataclass(frozen=True)
@@ -67,40 +68,51 @@ class Setup:
         return [note.format(", ".join(names)) for note, names in groups.items() if names]
 
 
-def engine_name_of(catalogue: Catalogue) -> str:
+def engine_of(catalogue: Catalogue) -> type[Engine]:
+    return engine_named(_section(catalogue).engine)
+
+
+def seats_in(catalogue: Catalogue, format: str) -> range:
+    kind = engine_of(catalogue)
+    return kind(kind.Options.model_validate(_section(catalogue).options), format).seats
+
+
+def check_seats(catalogue: Catalogue, format: str, seats: int) -> None:
+    if seats not in (allowed := seats_in(catalogue, format)):
+        name, counts = catalogue.definition.format_name(format), listed([*map(str, allowed)], "or")
+        raise refuse("bad_seats", f"{name} is for {counts} players, not {seats}.", field="players")
+
+
+def freeze(catalogue: Catalogue, format: str, decks: Sequence[tuple[str, DeckList]]) -> Setup:
+    """The setup for named decks, one a seat; refused if they cannot meet."""
+    section, kind = _section(catalogue), engine_of(catalogue)
+    check_seats(catalogue, format, len(decks))
+    supply = [card for card in catalogue.cards if card.type in kind.supply_types]
+    LIMITS.enforce("match_cards", len(supply), "The game itself brings {} cards to the table", field="game")
+    zones = (*catalogue.definition.counted_zones, *kind.zones)
+    used, lists = list(supply), []
+    for name, deck in decks:
+        entries = [entry for entry in deck.entries if entry.zone in zones]
+        size = sum(entry.quantity for entry in entries)
+        LIMITS.enforce("match_cards", size, "A deck has {} cards", field="decks")
+        used += [entry.card for entry in entries]
+        lists.append(
+            {"name": name, "lines": [[each.card.slug, each.zone, each.quantity] for each in entries]}
+        )
+    options = kind.Options.model_validate(section.options).model_dump(mode="json")
+    cards = {card.slug: _printed(card) for card in used}
+    setup = Setup(section.engine, options, format, cards, [card.slug for card in supply], lists)
+    with placed(field="decks"):
+        setup.engine.check_decks(setup.decks)
+    return setup
+
+
+def _section(catalogue: Catalogue) -> Playtest:
     definition = catalogue.definition
     if definition.playtest is None:
         message = f"{definition.name} has no engine, so it cannot be played. Sample hands still work."
         raise refuse("no_engine", message, field="game")
-    return definition.playtest.engine
-
-
-def freeze(catalogue: Catalogue, format: str, decks: Sequence[tuple[str, Iterable[Line]]]) -> Setup:
-    """The setup for named decks, one a seat; refused if they cannot meet."""
-    name, definition = engine_name_of(catalogue), catalogue.definition
-    kind = engine_named(name)
-    supply = [card for card in catalogue.cards if card.type in kind.supply_types]
-    zones = (*definition.counted_zones, *kind.zones)
-    kept = [(title, [line for line in lines if line[1] in zones]) for title, lines in decks]
-    used = [*supply, *(card for _, lines in kept for card, _, _ in lines)]
-    options = kind.Options.model_validate(definition.playtest and definition.playtest.options)
-    setup = Setup(
-        name,
-        options.model_dump(mode="json"),
-        format,
-        {card.slug: _printed(card) for card in used},
-        [card.slug for card in supply],
-        [
-            {"name": title, "lines": [[card.slug, zone, copies] for card, zone, copies in lines]}
-            for title, lines in kept
-        ],
-    )
-    with placed(field="decks"):
-        if len(decks) not in setup.engine.seats:
-            allowed = listed([str(count) for count in setup.engine.seats], "or")
-            raise refuse("bad_seats", f"This format is for {allowed} players, not {len(decks)}.")
-        setup.engine.check_decks(setup.decks)
-    return setup
+    return definition.playtest
 
 
 def _printed(card: Card) -> dict[str, Any]:

@@ -41,6 +41,7 @@ class Row:
     label: str
     cards: Sequence[CardView | None] = ()
     hidden: int = 0
+    lined_up: bool = False  # it takes a line of its own, so that its places form columns with the next row's
 
 
 @dataclass(frozen=True)

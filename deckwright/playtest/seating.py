@@ -1,0 +1,95 @@
+"""Choosing and judging the decks of a match or a simulation."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain, cycle
+from typing import Any, NamedTuple
+
+from deckwright.cards.catalogue import Catalogue
+from deckwright.cards.catalogues import catalogue_of
+from deckwright.cards.models import Game
+from deckwright.core.problems import InputError, Problem, refuse
+from deckwright.decks.models import Deck
+from deckwright.decks.services import starter_decks
+from deckwright.decks.stored import with_lists
+from deckwright.playtest.engines.setup import Setup, check_seats, engine_of, freeze
+from deckwright.validation.rulebooks import rulebook_for
+from deckwright.validation.rules.decklist import DeckList
+
+_MOST_STARTERS = 30  # that are tried for an empty seat
+
+
+class Entrant(NamedTuple):
+    name: str
+    cards: DeckList
+    format: str | None = None
+
+
+class IllegalDeck(InputError):
+    """Each violation is a problem, and `verdict` is the whole of it."""
+
+    verdict: dict[str, Any]
+
+
+def entrants_of(decks: Iterable[Deck]) -> list[Entrant]:
+    return [Entrant(deck.name, cards, deck.format.slug) for deck, cards, _ in with_lists(decks)]
+
+
+def seat_decks(
+    game: Game, chosen: Sequence[Entrant | None] = (), *, seats: int | None = None, format: str | None = None
+) -> Setup:
+    """The chosen decks by seat, and starter decks in the other seats, all legal in one format.
+
+    Unless it is given, the format is the first chosen deck's.
+    """
+    catalogue = catalogue_of(game)
+    shared, given = engine_of(catalogue).shared_deck, [each for each in chosen if each]
+    rulebook = rulebook_for(catalogue, format or next((each.format for each in given), None))
+    format, seats = rulebook.format, seats or max(2, len(chosen))
+    format_name = catalogue.definition.format_name(format)
+    if len(chosen) > seats:
+        raise refuse("bad_seats", f"There are {len(chosen)} decks for {seats} players.", field="decks")
+    check_seats(catalogue, format, seats)
+    for entrant in given:
+        if not (verdict := rulebook.judge(entrant.cards)).legal:
+            raise _illegal(entrant, format_name, verdict.as_json())
+    if shared and given:
+        if any(each.cards.as_json() != given[0].cards.as_json() for each in given):
+            raise refuse("bad_seats", "In this game one deck sets the table for everyone.", field="decks")
+        given = [given[0]] * seats
+    if len(given) == seats:
+        return _freeze(catalogue, format, given)
+
+    starters = sorted(
+        entrants_of(starter_decks(game)[:_MOST_STARTERS]), key=lambda each: each.format != format
+    )
+    starters = [each for each in starters if rulebook.judge(each.cards).legal]
+    places = [*chosen, *[None] * (seats - len(chosen))]
+    refusal = refuse(
+        "no_starter", f"No starter deck is legal in {format_name}; choose every deck.", field="decks"
+    )
+    for first in given[:1] or starters:
+        taken = {each.name for each in (first, *given)}
+        foes = []
+        for starter in [first] if shared else sorted(starters, key=lambda each: each.name in taken):
+            try:
+                _freeze(catalogue, format, [first, starter])
+                foes.append(starter)
+            except InputError as error:
+                refusal = error
+        if foes:
+            spare = chain([] if given else [first], cycle(foes))
+            return _freeze(catalogue, format, [each or next(spare) for each in places])
+    raise refusal
+
+
+def _freeze(catalogue: Catalogue, format: str, entrants: Sequence[Entrant]) -> Setup:
+    return freeze(catalogue, format, [(each.name, each.cards) for each in entrants])
+
+
+def _illegal(entrant: Entrant, format_name: str, verdict: dict[str, Any]) -> IllegalDeck:
+    opening = f"“{entrant.name}” is not legal in {format_name}."
+    error = IllegalDeck(
+        *(Problem("illegal_deck", f"{opening} {each['message']}", "decks") for each in verdict["violations"])
+    )
+    error.verdict = verdict
+    return error

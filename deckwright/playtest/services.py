@@ -1,0 +1,100 @@
+"""Every change to a stored match."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import asdict
+from datetime import timedelta
+
+from django.http import Http404
+from django.utils import timezone
+
+from deckwright.accounts.actors import Actor
+from deckwright.accounts.models import User
+from deckwright.cards.editing import get_game
+from deckwright.cards.models import Game
+from deckwright.core.limits import LIMITS
+from deckwright.core.problems import Conflict, Problem, refuse
+from deckwright.decks.models import Deck
+from deckwright.playtest.engines.setup import Setup
+from deckwright.playtest.models import Match
+from deckwright.playtest.seating import Entrant, entrants_of, seat_decks
+from deckwright.playtest.sessions import PERSON, Session
+
+
+def get_match(actor: Actor, key: str) -> Match:
+    if match := Match.objects.visible_to(actor).select_related("game").filter(key=key).first():
+        return match
+    raise Http404("There is no such match.")
+
+
+def session_of(match: Match, at: int | None = None) -> Session:
+    """The match as it stands or, once it is over, as it stood after `at` actions."""
+    if at is not None and not match.finished:
+        raise refuse("not_over", "A match can be replayed once it is over.", field="at")
+    if at is not None and at > len(match.actions):
+        raise refuse("bad_number", f"This match has {len(match.actions)} actions, not {at}.", field="at")
+    return Session(Setup(**match.setup), match.players, match.seed, match.actions[:at])
+
+
+def stored_entrants(actor: Actor, game: Game, keys: Sequence[str | None]) -> list[Entrant | None]:
+    """This game's decks, by their ids. None stays None."""
+    found = Deck.objects.visible_to(actor).filter(game=game, key__in=keys).select_related("game", "format")
+    decks = dict(zip([deck.key for deck in found], entrants_of(found), strict=True))
+    for key in keys:
+        if key is not None and key not in decks:
+            raise refuse("unknown_deck", f"{game.name} has no deck “{key}”.", field="decks")
+    return [decks.get(key or "") for key in keys]
+
+
+def start_match(
+    *,
+    actor: Actor,
+    game: Game,
+    decks: Sequence[str | None] = (),
+    players: Sequence[str] = (),
+    format: str | None = None,
+    seed: int | None = None,
+) -> tuple[Match, Session]:
+    """By default, one person against sensible bots. Visitors may play too."""
+    game = get_game(actor, game.slug)
+    players = list(players) or [PERSON, *["sensible"] * max(1, len(decks) - 1)]
+    if PERSON not in players:
+        raise refuse("no_person", "A match needs a person; to watch bots, simulate.", field="players")
+    setup = seat_decks(game, stored_entrants(actor, game, decks), seats=len(players), format=format)
+    seed = secrets.randbits(53) if seed is None else seed  # as wide as JSON clients read exactly
+    session = Session(setup, players, seed)
+    session.let_bots_play()
+    idle_since = timezone.now() - timedelta(days=LIMITS.visitor_match_days)
+    Match.objects.filter(owner=None, updated_at__lt=idle_since).delete()
+    match = Match.objects.create(
+        owner=actor if isinstance(actor, User) else None,
+        game=game,
+        setup=asdict(setup),
+        players=players,
+        seed=seed,
+        actions=session.actions,
+        finished=session.outcome is not None,
+    )
+    return match, session
+
+
+def play_move(*, actor: Actor, match: Match, move: str) -> Session:
+    """Of two moves sent at once, one is stored and the other is stale."""
+    session = session_of(match)
+    session.play(move)
+    changes = {
+        "actions": session.actions,
+        "moves": session.moves,
+        "finished": session.outcome is not None,
+        "updated_at": timezone.now(),
+    }
+    if not Match.objects.visible_to(actor).filter(pk=match.pk, moves=match.moves).update(**changes):
+        get_match(actor, match.key)
+        raise Conflict(Problem("stale_action", "Another move was played first.", "action"))
+    for field, value in changes.items():
+        setattr(match, field, value)
+    return session
+
+
+def delete_match(*, actor: Actor, match: Match) -> None:
+    get_match(actor, match.key).delete()

@@ -1,0 +1,1 @@
+"""The pages for playing a match, and for simulating a deck."""
