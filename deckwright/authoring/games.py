@@ -14,6 +14,7 @@ from deckwright.core.problems import Conflict, Problem
 from deckwright.core.text import listed
 from deckwright.decks.models import Entry
 from deckwright.validation.models import Format
+from deckwright.validation.services import check_stored
 
 
 def check_definition(text: str) -> Source:
@@ -84,6 +85,7 @@ def _redefine(game: Game, source: Source) -> None:
     source.raise_located(_zones_in_use(game, old, new))
     game.source, game.name = source.text, new.name
     source.raise_located(refit_cards(game, old))
+    source.raise_located(check_stored(game))
     _sync_formats(game, source)
 
 

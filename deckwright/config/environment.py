@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
+import dj_database_url
 import platformdirs
 from filelock import FileLock
 
@@ -38,6 +39,17 @@ def whole_number(name: str, default: int) -> int:
 def rate(name: str, default: int) -> int | None:
     """Requests a minute, or None for `off`."""
     return None if text(name).lower() == "off" else whole_number(name, default)
+
+
+def database(name: str, default: Path) -> dict[str, Any]:
+    if not (url := text(name)):
+        return {"ENGINE": "django.db.backends.sqlite3", "NAME": default}
+    try:
+        if url.startswith(("postgres", "sqlite")):
+            return dict(dj_database_url.parse(url, conn_health_checks=True))
+    except ValueError:
+        pass
+    raise SystemExit(f"{name} must look like postgresql://user:password@host:5432/database.")
 
 
 def mail_settings(name: str) -> dict[str, Any]:

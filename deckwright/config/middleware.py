@@ -1,16 +1,20 @@
 """What happens around every request."""
 
+import logging
 from collections.abc import Callable
 
-from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, HttpResponsePermanentRedirect
+from django.db import IntegrityError, InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
 from django.template.loader import render_to_string
 from django.urls import resolve
 
-from deckwright.config.api.errors import error_response
+from deckwright.config.api.errors import CLASH, error_response
 from deckwright.core.limits import LIMITS
-from deckwright.core.problems import InputError, refuse
+from deckwright.core.problems import Conflict, InputError, refuse
 
 Handler = Callable[[HttpRequest], HttpResponse]
+
+logger = logging.getLogger(__name__)
 
 API_PREFIX = "/api/v1/"
 CONTENT_SECURITY_POLICY = (
@@ -43,22 +47,35 @@ def api_shortcut(get_response: Handler) -> Handler:
     return middleware
 
 
-def page_guard(get_response: Handler) -> Handler:
+class PageGuard:
     """Refuse what no page could take, and give every page the content security policy."""
 
-    def middleware(request: HttpRequest) -> HttpResponse:
+    def __init__(self, get_response: Handler) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
         try:
             _check(request)
         except InputError as error:
-            response: HttpResponse = HttpResponseBadRequest(
-                render_to_string("400.html", {"problems": error.problems})
-            )
+            response = _refusal(error)
         else:
-            response = get_response(request)
+            response = self.get_response(request)
         response.headers.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
         return response
 
-    return middleware
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        """What a view let out: mostly in the admin, when data changed between a form's check and its save."""
+        if isinstance(error, OperationalError | InterfaceError):
+            logger.error("The database cannot be reached: %s", error)
+            return HttpResponse(render_to_string("503.html"), status=503, headers={"Retry-After": "2"})
+        if isinstance(error, IntegrityError):
+            return _refusal(CLASH)
+        return _refusal(error) if isinstance(error, InputError) else None
+
+
+def _refusal(error: InputError) -> HttpResponse:
+    page = render_to_string("400.html", {"problems": error.problems})
+    return HttpResponse(page, status=409 if isinstance(error, Conflict) else 400)
 
 
 def _check(request: HttpRequest) -> None:

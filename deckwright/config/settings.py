@@ -1,8 +1,5 @@
 """Django's settings. A site sets them through the environment; `docs/hosting.md` lists every variable."""
 
-from typing import Any
-
-import dj_database_url
 import django_stubs_ext
 
 from deckwright import __version__
@@ -71,7 +68,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "corsheaders.middleware.CorsMiddleware",
     "deckwright.config.middleware.api_shortcut",  # API requests end here
-    "deckwright.config.middleware.page_guard",
+    "deckwright.config.middleware.PageGuard",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -98,11 +95,7 @@ TEMPLATES = [
     }
 ]
 
-_database: dict[str, Any]
-if _url := environment.text("DATABASE_URL"):
-    _database = dict(dj_database_url.parse(_url, conn_health_checks=True))
-else:
-    _database = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "deckwright.sqlite3"}
+_database = environment.database("DATABASE_URL", default=DATA_DIR / "deckwright.sqlite3")
 if _database["ENGINE"].endswith("sqlite3"):
     # A writer takes the lock as it begins, and so waits its turn instead of failing halfway.
     _database["OPTIONS"] = {

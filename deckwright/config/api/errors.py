@@ -1,5 +1,6 @@
 """One shape for every error: `{type, errors: [{code, detail, attr}]}`, with the place where there is one."""
 
+import logging
 from typing import Any
 
 from django.core.exceptions import PermissionDenied, SuspiciousOperation
@@ -9,6 +10,11 @@ from drf_standardized_errors import formatter, handler
 from rest_framework import exceptions, serializers
 
 from deckwright.core.problems import Conflict, InputError, Problem
+
+# For when a database constraint catches what two requests did at the same moment.
+CLASH = Conflict(Problem("conflict", "Another change clashed with this one; try again."))
+
+logger = logging.getLogger(__name__)
 
 
 class ErrorSerializer(serializers.Serializer):
@@ -60,9 +66,12 @@ class ExceptionHandler(handler.ExceptionHandler):
             return exceptions.PermissionDenied(str(exc) or None)
         if isinstance(exc, SuspiciousOperation):
             return exceptions.ParseError(str(exc))
-        if isinstance(exc, IntegrityError):  # a constraint caught what two requests did at the same moment
-            return Refusal(Conflict(Problem("conflict", "Another change clashed with this one; try again.")))
-        return Unavailable() if isinstance(exc, OperationalError | InterfaceError) else exc
+        if isinstance(exc, IntegrityError):
+            return Refusal(CLASH)
+        if isinstance(exc, OperationalError | InterfaceError):
+            logger.error("The database cannot be reached: %s", exc)
+            return Unavailable()
+        return exc
 
     def report_exception(self, exc: exceptions.APIException, response: Any) -> None:
         if response.status_code == 500:

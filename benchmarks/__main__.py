@@ -1,0 +1,21 @@
+"""`python -m benchmarks [NAME…]`"""
+
+import argparse
+import importlib
+import os
+import platform
+
+from benchmarks.sites import SHARED_DATA
+
+NAMES = ("search", "growth", "validation", "importing", "builder", "playtest", "many_decks", "soak")
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks")
+parser.add_argument("names", nargs="*", metavar="NAME", help=f"By default all of: {', '.join(NAMES)}.")
+names = parser.parse_args().names or NAMES
+if unknown := set(names) - set(NAMES):
+    parser.error(f"there is no benchmark {', '.join(unknown)}")
+if not SHARED_DATA.is_dir():
+    parser.error(f"the real card data is not at {SHARED_DATA}")
+print(f"Python {platform.python_version()}, {os.cpu_count()} cores, {platform.machine()}")
+for name in names:
+    importlib.import_module(f"benchmarks.{name}").main()

@@ -1,0 +1,119 @@
+import io
+
+import pytest
+from django.contrib.auth.models import Permission
+from django.core.files.uploadedfile import SimpleUploadedFile
+from PIL import Image
+
+from deckwright.cards.models import CardSet
+from tests.cards.conftest import DEFINITION
+
+LIST = "/admin/cards/card/"
+ADD = f"{LIST}add/?_changelist_filters=game%3Dtides"
+NO_PRINTINGS = {"printings-TOTAL_FORMS": 0, "printings-INITIAL_FORMS": 0}
+
+
+@pytest.fixture
+def editor(client, staff, tides):
+    client.force_login(staff)
+    return client
+
+
+def listed(response):
+    return [card.name for card in response.context["cl"].result_list]
+
+
+def png():
+    content = io.BytesIO()
+    Image.new("RGB", (6, 8), "red").save(content, "PNG")
+    return content.getvalue()
+
+
+def test_a_games_attributes_are_columns_that_sort_and_filter(editor):
+    page = editor.get(LIST, {"game": "tides", "by_colour": "red", "o": "3"})
+    assert listed(page) == ["Fang of Fire", "Fire Fang"]
+    assert '<td class="field-keywords">a, sea king</td>' in page.text
+
+
+@pytest.mark.parametrize("game", [{}, {"game": "tides"}])
+def test_the_search_box_takes_the_query_language(editor, game):
+    assert listed(editor.get(LIST, {**game, "q": "fire cost<3"})) == ["Campfire", "Fang of Fire"]
+    assert "Did you mean “cost”?" in editor.get(LIST, {**game, "q": "cots<3"}).text
+
+
+def test_a_card_is_added_with_real_fields_and_an_image(editor, api, get):
+    assert "Which game" in editor.get(f"{LIST}add/").text
+    assert 'name="attributes"' not in editor.get(ADD).text
+    form = {"name": "Gull", "type": "creature", "attribute_cost": "X", "attribute_keywords": "a; b"}
+    printing = {"printings-0-number": "7", "printings-0-ids": "octgn: 12", "printings-TOTAL_FORMS": 1}
+    image = {"printings-0-upload": SimpleUploadedFile("gull.png", png())}
+    assert editor.post(ADD, form | NO_PRINTINGS | printing | image).status_code == 302
+    card = get("cards/gull").json()
+    assert card["attributes"] == {"cost": "X", "keywords": ["a", "b"]}
+    assert card["printings"][0]["outside_ids"] == {"octgn": "12"}
+    assert b"".join(api.get(card["printings"][0]["image"]).streaming_content) == png()
+    assert listed(editor.get(LIST, {"q": "gull"})) == ["Gull"]
+    assert "Gull" in editor.get("/admin/cards/printing/", {"game": "tides"}).text
+
+
+def test_an_edit_reaches_search_and_a_mistake_is_shown_at_its_field(editor, tides, names):
+    address = f"{LIST}{tides.cards.get(slug='fire').pk}/change/"
+    form = {"name": "Fire", "slug": "fire", "type": "spell", "attribute_cost": "8", **NO_PRINTINGS}
+    refused = editor.post(address, form | {"name": "Campfire"})
+    assert list(refused.context["adminform"].form.errors) == ["name"]
+    assert editor.post(address, form).status_code == 302
+    assert names("cost=8 -has:colour") == ["Fire"]
+
+
+def test_a_file_that_is_no_image_is_refused(editor, names):
+    upload = {"printings-0-upload": SimpleUploadedFile("x.png", b"text"), "printings-TOTAL_FORMS": 1}
+    assert "not a whole PNG" in editor.post(ADD, {"name": "Gull"} | NO_PRINTINGS | upload).text
+    assert names("gull") == []
+
+
+def test_a_bulk_delete_reaches_search(editor, tides, names):
+    assert len(names("fire")) == 4
+    chosen = list(tides.cards.filter(name__contains="Fang").values_list("pk", flat=True))
+    editor.post(LIST, {"action": "delete_selected", "_selected_action": chosen, "post": "yes"})
+    assert names("fire") == ["Fire", "Campfire"]
+
+
+def test_staff_who_may_only_view_see_the_attributes(client, make_user, tides):
+    viewer = make_user("viewer", is_staff=True)
+    viewer.user_permissions.add(*Permission.objects.filter(codename__in=["view_card", "view_printing"]))
+    client.force_login(viewer)
+    assert "sea king" in client.get(f"{LIST}{tides.cards.get(slug='fire-fang').pk}/change/").text
+
+
+def test_a_set_is_added_once(editor, tides):
+    form = {"game": tides.pk, "code": "core", "name": "Core"}
+    assert editor.post("/admin/cards/cardset/add/", form).status_code == 302
+    assert "already has a set" in editor.post("/admin/cards/cardset/add/", form | {"code": "CORE"}).text
+    assert CardSet.objects.count() == 1
+
+
+def test_a_definition_is_edited_with_errors_by_line(editor, tides, user):
+    address = f"/admin/cards/game/{tides.pk}/change/"
+    assert "line 8" in editor.post(address, {"source": DEFINITION.replace("[red, blue]", "[red]")}).text
+    form = {"source": DEFINITION.replace("Tides", "Waves").replace("\n", "\r\n"), "maintainers": [user.pk]}
+    assert editor.post(address, form).status_code == 302
+    tides.refresh_from_db()
+    assert (tides.name, tides.is_public, list(tides.maintainers.all())) == ("Waves", False, [user])
+
+
+def test_a_game_is_added_and_deleted(editor, api):
+    text = "format_version: 1\nslug: waves\nname: Waves\n"
+    editor.post("/admin/cards/game/add/", {"source": text, "is_public": "on"})
+    assert api.get("/api/v1/games/waves/formats/").json()["count"] == 1
+    waves = editor.get("/admin/cards/game/", {"q": "waves"}).context["cl"].result_list[0]
+    editor.post(f"/admin/cards/game/{waves.pk}/delete/", {"post": "yes"})
+    assert api.get("/api/v1/games/waves/").status_code == 404
+
+
+def test_a_deck_shows_its_entries_and_verdict(editor, monsuno):
+    deck = monsuno.decks.get(name="Core-Tech Starter")
+    deck.entries.filter(card__name="Lock").delete()
+    page = editor.get(f"/admin/decks/deck/{deck.pk}/change/").text
+    assert "Bristlehorn" in page
+    assert "Your Clip needs exactly 3 Monsunos; it has 2." in page
+    assert "Core-Tech Starter" in editor.get("/admin/decks/deck/").text

@@ -1,0 +1,133 @@
+"""Many clients, crashes and restarts. `benchmarks/soak.py` runs the same traffic for longer."""
+
+import contextlib
+import os
+import shutil
+import subprocess
+
+import pytest
+import redis
+
+from benchmarks.sites import free_port
+from benchmarks.soak import GAME, Traffic
+from tests.hosting.conftest import wait_until
+
+
+def more_saves(traffic, count=30):
+    wanted = len(traffic.saves) + count
+    wait_until(lambda: len(traffic.saves) >= wanted)
+
+
+def test_under_load_no_save_is_lost_and_each_revision_has_one_winner(site):
+    site.manage("load_game", "monsuno")
+    with site.serve(workers=4) as server:
+        traffic = Traffic(server, site.token("player"))
+        traffic.run(50, lambda: more_saves(traffic, 100))
+        assert (set(traffic.statuses), traffic.faults()) == ({200, 409}, []), server.log()
+
+
+def test_killing_workers_in_mid_save_leaves_whole_decks_and_service_returns(site):
+    site.manage("load_game", "monsuno")
+    with site.serve(workers=2) as server:
+
+        def kill_workers():
+            more_saves(traffic)
+            for worker in server.processes()[1:]:
+                worker.kill()
+            wait_until(lambda: 0 in traffic.statuses)
+            more_saves(traffic)
+
+        traffic = Traffic(server, site.token("player"))
+        traffic.run(12, kill_workers)
+        assert (set(traffic.statuses), traffic.faults()) == ({0, 200, 409}, [])
+
+
+# Dies as it is about to write the printings, when the cards are already in the transaction.
+DYING_IMPORT = """
+import os, signal
+from django.core.management import call_command
+from django.db import connection
+
+def die_at_printings(execute, sql, *rest):
+    if sql.lstrip().startswith("INSERT") and "cards_printing" in sql:
+        os.kill(os.getpid(), signal.SIGKILL)
+    return execute(sql, *rest)
+
+with connection.execute_wrapper(die_at_printings):
+    call_command("import_cards", "monsuno", {sheet!r})
+"""
+
+
+def test_a_killed_import_leaves_nothing_behind(site):
+    site.manage("load_game", "monsuno")
+    sheet = site.folder / "more.csv"
+    sheet.write_text(
+        "name,type,set,number\n" + "".join(f"Extra {n},strike,extra,{n}\n" for n in range(20_000))
+    )
+    with site.serve() as server:
+        client = server.client()
+        before = client.json(f"{GAME}/"), client.json(f"{GAME}/sets/")
+        assert site.run("shell", "--command", DYING_IMPORT.format(sheet=str(sheet))).returncode == -9
+        assert (client.json(f"{GAME}/"), client.json(f"{GAME}/sets/")) == before
+        site.manage("import_cards", "monsuno", sheet)
+        assert server.client().json(f"{GAME}/cards/?q=set:extra")["count"] == 20_000
+
+
+def test_service_returns_by_itself_after_postgresql_crashes(new_site, postgres):
+    site = new_site(DATABASE_URL=postgres.new_database())
+    site.manage("load_game", "monsuno")
+    with site.serve(workers=2) as server:
+
+        def crash():
+            more_saves(traffic)
+            postgres.stop()
+            try:
+                wait_until(lambda: 503 in traffic.statuses)
+                assert server.client().send("GET", "/")[0] == 503
+            finally:
+                postgres.start()
+            more_saves(traffic, 100)
+
+        traffic = Traffic(server, site.token("player"))
+        traffic.run(6, crash)
+        assert (set(traffic.statuses), traffic.faults()) == ({200, 409, 503}, []), server.log()
+
+
+@pytest.fixture
+def redis_url():
+    if not (program := shutil.which("valkey-server") or shutil.which("redis-server")):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Neither Valkey nor Redis is installed.")
+    port = free_port()
+
+    def answers():
+        with contextlib.suppress(redis.ConnectionError):
+            return redis.Redis("127.0.0.1", port).ping()
+
+    with subprocess.Popen([program, "--bind", "127.0.0.1", "--port", str(port), "--save", ""]) as process:
+        try:
+            wait_until(answers)
+            yield f"redis://127.0.0.1:{port}"
+        finally:
+            process.kill()
+
+
+def test_two_servers_see_each_others_writes_and_share_a_throttle(new_site, postgres, redis_url):
+    shared = {"DATABASE_URL": postgres.new_database(), "DECKWRIGHT_REDIS_URL": redis_url}
+    limits = {"DECKWRIGHT_RATE_LIMIT": "600", "DECKWRIGHT_RATE_LIMIT_HEAVY": "1"}
+    one, other = new_site(**shared, **limits), new_site(**shared, **limits)
+    one.manage("load_game", "monsuno")
+    token = one.token("editor", staff=True)
+    with one.serve() as first, other.serve() as second:
+        clients = first.client(token), second.client(token)
+        for number, (writer, reader) in enumerate([clients, clients[::-1], clients]):
+            writer.ok(f"{GAME}/cards/lock/", {"attributes": {"launch": 20 + number}}, "PATCH")
+            assert reader.json(f"{GAME}/cards/?q=launch%3D{20 + number}")["count"] == 1
+        deck = clients[0].json("/api/v1/decks/", {"game": "monsuno"})["id"]
+        statuses = [client.send("PATCH", f"/api/v1/decks/{deck}/", {"revision": 1})[0] for client in clients]
+        assert statuses == [200, 409]
+        # Each account asks each server once. Only a pair across the turn of a minute gets two answers.
+        pairs = [
+            [server.client(each).send("GET", f"{GAME}/bulk/")[0] for server in (first, second)]
+            for each in (token, one.token("player"))
+        ]
+        assert [200, 429] in pairs
