@@ -62,8 +62,9 @@ def write_lackey(catalogue: Catalogue, file: DeckFile) -> bytes:
         for entry, zone in entries:
             printing = next(iter(entry.card.printings), Printing())
             image, code = printing.outside_ids.get("lackey", entry.card.slug), printing.set or ""
-            name = f"<name id={quoteattr(image)}>{escape(_name(catalogue, entry.card, set=code, id=image))}</name>"
-            lines += [f"\t\t<card{zone}>{name}<set>{escape(code)}</set></card>"] * entry.quantity
+            name = escape(_name(catalogue, entry.card, set=code, id=image))
+            inside = f"<name id={quoteattr(image)}>{name}</name><set>{escape(code)}</set>"
+            lines += [f"\t\t<card{zone}>{inside}</card>"] * entry.quantity
         lines.append("\t</superzone>")
     return _document([*lines, "</deck>"])
 
@@ -110,7 +111,7 @@ def write_tabletop(catalogue: Catalogue, file: DeckFile, face_of: Callable[[Card
 def _sections(
     catalogue: Catalogue, file: DeckFile, kind: str
 ) -> Iterator[tuple[str, list[tuple[Entry, str]]]]:
-    """Entries by the program's section, each with a `zone` attribute if the section alone would misplace it."""
+    """Entries by the program's section, with a `zone` attribute where the section would misplace one."""
     placer = Placer(catalogue, kind)
     sections: dict[str, list[tuple[Entry, str]]] = {}
     for entry in file.cards.entries:

@@ -8,15 +8,17 @@ from deckwright.cards.card import Card
 from deckwright.cards.catalogue import Catalogue
 from deckwright.cards.catalogue.names import resolve
 from deckwright.core.limits import LIMITS
-from deckwright.core.problems import Problem, collecting, raise_any, refuse
+from deckwright.core.problems import Problem, collecting, placed, raise_any, refuse
 from deckwright.core.text import fold, fold_label
 from deckwright.decks.files.finding import first_fit
 from deckwright.decks.files.listing import DeckFile, Line, Listing, Reading
 from deckwright.decks.files.sections import Placer
-from deckwright.validation.rules.decklist import build_deck
+from deckwright.decks.files.text import without_markup
+from deckwright.validation.rules.decklist import build_deck, check_size
 
 _MOST_SUGGESTED = 50  # past this many bad lines, the rest are reported without a search for near names
 _NEARLY_A_NAME = 88  # of 100
+_YEARS = range(1900, 2100)
 
 Fit = tuple[Reading, list[Card]] | None
 
@@ -44,16 +46,19 @@ def resolve_listing(catalogue: Catalogue, listing: Listing) -> DeckFile:
             elif _meant_as_card(catalogue, lines, fits, index, mostly_counted):
                 _refuse_name(catalogue, line.plainest.name, suggest=len(problems) < _MOST_SUGGESTED)
             elif index == 0 and not name and line.readings and _is_title(lines):
-                name = line.plainest.name if not line.marked else line.readings[-1].name.lstrip("# ")
+                name = _words_of(line)
             elif line.readings and line.heading:
                 placer.enter(line)
     raise_any(problems)
-    if not found and not (listing.name or listing.kind != "text"):
+    LIMITS.enforce("deck_lines", len(found), "The list has {} lines")
+    if not found and listing.kind == "text" and not (listing.name or listing.format):
         raise refuse("no_cards", "No cards were found. Write one a line, as in “3 Card Name”.")
     format = _format_called(catalogue, listing.format)
     if listing.format and format is None:
         placer.remarks.append(f"This game has no format called “{listing.format[:80]}”.")
-    return DeckFile(build_deck(catalogue, found), name, format, listing.notes, tuple(placer.remarks))
+    with placed(field=None):
+        cards = check_size(build_deck(catalogue, found))
+    return DeckFile(cards, name, format, listing.notes, tuple(placer.remarks))
 
 
 def _one_card(catalogue: Catalogue, reading: Reading, cards: list[Card]) -> tuple[Card, int]:
@@ -76,7 +81,8 @@ def _meant_as_card(
     """Whether a line that names no card is a mistake, rather than a title, a heading or a footer."""
     line = lines[index]
     if line.counted or line.section:
-        return True
+        # A title may start or end with a year.
+        return not (index == 0 and len(lines) > 1 and line.plainest.quantity in _YEARS)
     if not line.readings or not line.heading:
         return False
     following = lines[index + 1] if index + 1 < len(lines) else None
@@ -103,9 +109,13 @@ def _meant_as_card(
 def _is_title(lines: list[Line]) -> bool:
     """Whether the first line names the deck: `Spells (12)` right above cards only heads them."""
     first = lines[0]
-    is_markdown_title = first.plainest.name.startswith("# ")
     heads_cards = len(lines) > 1 and lines[1].counted and not lines[1].after_gap
-    return bool(first.heading) and (is_markdown_title or not (first.marked and heads_cards))
+    return not (first.marked and heads_cards and not first.readings[0].name.startswith("# "))
+
+
+def _words_of(line: Line) -> str:
+    """A title, without its markup but with its brackets."""
+    return without_markup(line.readings[0].name).lstrip("# ")
 
 
 def _is_type(catalogue: Catalogue, heading: str) -> bool:

@@ -73,7 +73,7 @@ class Placer:
         if not (zones := self._zones(section)):
             self._note_unknown(section)
             return None
-        # Right under its heading, a card stays even in a zone that does not accept it, for the rules to report.
+        # Right under its heading, a card stays even where it does not belong, for the rules to report.
         if len(zones) == 1 and (line.section or not self._grouped):
             return zones[0]
         row = self._catalogue.rows[card.slug]

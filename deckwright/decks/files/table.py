@@ -11,8 +11,8 @@ from deckwright.core.text import fold_label
 from deckwright.decks.files.listing import Line, Listing, Reading, read_quantity
 
 _HEADINGS = {
-    "name": "name, card name, cardname, card, title, karte, kartenname, nom, carte, nombre, carta, nome, naam",
-    "quantity": "quantity, qty, count, copies, amount, #, anzahl, menge, quantite, cantidad, quantita, aantal",
+    "name": "name, card name, cardname, card, title, karte, nom, carte, nombre, carta, nome, naam",
+    "quantity": "quantity, qty, count, copies, amount, #, anzahl, menge, quantite, cantidad, aantal",
     "zone": "zone, section, board, pile",
     "set": "set, set code, edition",
     "number": "number, card number, collector number",

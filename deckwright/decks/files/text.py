@@ -20,11 +20,11 @@ _LINK = re.compile(r"\[((?:\\.|[^\]\\])*)\]\((?:https?://|/)[^\s)]*\)")
 _EMPHASIS = re.compile(r"(?<![\w\\*])(\*\*|__|_)(?=\S)(.+?)(?<=[^\s\\])\1(?!\w)")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 _ENTITY = re.compile(r"&#?\w{2,8};")
-_COUNT_FIRST = re.compile(r"(-?\d{1,12})(?:\s*[x×][\s,;]+|×|[\s,;]+)(.+)", re.IGNORECASE)
+_COUNT_FIRST = re.compile(r'"?(-?\d{1,12})"?(?:\s*[x×][\s,;]+|×|[\s,;]+)(.+)', re.IGNORECASE)
 _COUNT_APART = re.compile(r"(-?\d{1,12})(?:\s+|x)(.+)", re.IGNORECASE)
 _TIMES_FIRST = re.compile(r"[x×](\d{1,12})\s+(.+)", re.IGNORECASE)
 _COUNT_LAST = re.compile(r"(.*\S)(?:\s+[x×] ?| *[\t,;]\s*)(\d{1,12})", re.IGNORECASE)
-_PRINTING = re.compile(r"(.*\S)\s+\(([^()]*)\)(?:\s+([^\s()]*\d[^\s()]*))?")
+_PRINTING = re.compile(r"(.*\S)\s+\(([^()]*)\)(?:\s+(?![xX×]\d+$)([^\s()]*\d[^\s()]*))?")
 _TAG = re.compile(r"(?:\s\[[^\[\]]*\]|\s#[^\s#]+|\s\*\w{1,6}\*|\s\^[^^]*\^|[●•○◦☆★][\s●•○◦☆★]*)$")
 _HEADING = re.compile(r"(#*)\s*(.*?)(:?)(\s*[(\[]\d+(?: cards?)?[)\]]|(?<=:)\s*\d+)?(:?)", re.IGNORECASE)
 # What sites add below a list: `40 cards`, `12 points (max 15)`.
@@ -45,7 +45,11 @@ def read_text(text: str) -> Listing:
         if written == NOTES_HEADING:
             notes.extend(rows[number:])
             break
-        if detail := _DETAIL.fullmatch(written):
+        if written.startswith("# ") and not (
+            listing.lines or listing.name or "".join(rows[number : number + 1])
+        ):
+            listing.name = _ESCAPE.sub(r"\1", written[2:].strip())
+        elif detail := _DETAIL.fullmatch(written):
             if (key := detail[1].lower()) == "notes":
                 notes.append(detail[2] + row[len(row.rstrip()) :])
             else:
@@ -68,7 +72,7 @@ def read_line(written: str) -> Line:
     section = ""
     if prefix := _SIDEBOARD.match(written):
         section, written = "Sideboard", written[prefix.end() :] or written
-    plain = _without_markup(written)
+    plain = without_markup(written)
     spellings = list(dict.fromkeys((written, plain)))
     whole = tuple(map(Reading, spellings))
     if _TOTAL.fullmatch(plain):
@@ -78,13 +82,13 @@ def read_line(written: str) -> Line:
     if counted:
         # A bare name with a tag, `7 Bells (Core)`, comes before a split that would make it seven of another.
         bare = [Reading(name, None, *printing) for name, *printing in _undecorated(plain)]
-        return Line(None, tuple(dict.fromkeys((*whole, *bare, *counted))), section)
+        return Line(None, (*dict.fromkeys((*whole, *bare, *counted[:-1])), counted[-1]), section)
     if not marked:
         whole += tuple(Reading(name, None, *printing) for name, *printing in _undecorated(plain))
     return Line(None, tuple(dict.fromkeys(whole)), section, heading, marked)
 
 
-def _without_markup(text: str) -> str:
+def without_markup(text: str) -> str:
     text = _BBCODE.sub("", text).strip(",;\t ")
     if bullet := _BULLET.match(text):
         text = text[bullet.end() :]
@@ -112,8 +116,10 @@ def _counted(text: str) -> Iterator[Reading]:
         if last := _COUNT_LAST.fullmatch(name):
             for inner, *inner_printing in _undecorated(last[1]):
                 yield Reading(inner, int(last[2]), *(printing if any(printing) else inner_printing))
-    # In `2 X Factor`, the X may belong to the name.
-    for split in filter(None, (_COUNT_APART.fullmatch(text), first)):
+    # The X in `2 X Factor` is more likely part of the name, and the one in `2 x Factor` is not.
+    apart = _COUNT_APART.fullmatch(text)
+    splits = (first, apart, first) if apart and apart[2].startswith("x ") else (apart, first)
+    for split in filter(None, splits):
         for name, *printing in _undecorated(split[2]):
             yield Reading(name, int(split[1]), *printing)
 

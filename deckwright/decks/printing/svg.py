@@ -13,7 +13,8 @@ def as_svg(drawing: Drawing) -> bytes:
     width, height = f"{drawing.width:.0f}", f"{drawing.height:.0f}"
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-        f'viewBox="0 0 {width} {height}" role="img" font-family="{_FONTS}" text-rendering="geometricPrecision">'
+        f'viewBox="0 0 {width} {height}" role="img" font-family="{_FONTS}" '
+        'text-rendering="geometricPrecision">'
         f"<title>{escape(printable(drawing.title))}</title>"
         f'<clipPath id="card"><rect width="{width}" height="{height}" rx="{drawing.radius:.0f}"/></clipPath>'
         f'<g clip-path="url(#card)">{"".join(map(_element, drawing.shapes))}</g></svg>'
@@ -26,14 +27,12 @@ def _element(shape: Shape) -> str:
         return f'<polygon points="{points}" fill="{shape.colour}"/>'
     if isinstance(shape, Box):
         inset = shape.outline / 2
-        paint = (
-            f'"none" stroke="{shape.colour}" stroke-width="{shape.outline:g}"'
-            if inset
-            else f'"{shape.colour}"'
-        )
+        paint = f'fill="{shape.colour}"'
+        if inset:
+            paint = f'fill="none" stroke="{shape.colour}" stroke-width="{shape.outline:g}"'
         return (
             f'<rect x="{shape.x + inset:.1f}" y="{shape.y + inset:.1f}" width="{shape.width - 2 * inset:.1f}" '
-            f'height="{shape.height - 2 * inset:.1f}" rx="{max(0, shape.radius - inset):.1f}" fill={paint}/>'
+            f'height="{shape.height - 2 * inset:.1f}" rx="{max(0, shape.radius - inset):.1f}" {paint}/>'
         )
     if not shape.text:
         return ""

@@ -79,7 +79,7 @@ def shortened(text: str, width: float, size: float, bold: bool) -> str:
 
 
 def _words(text: str, bold: bool, longest: float) -> Iterator[tuple[str, float]]:
-    """The pieces that a line keeps whole, with their widths at size 1: short items of a list, or else words."""
+    """What a line keeps whole, with its width at size 1: a short item of a list, or else a word."""
     for item in re.split(f"(?<={SEPARATOR})", text):
         whole = SEPARATOR in text and width_of(item, 1, bold) <= longest
         for word in [item] if whole else _WORD.findall(item):
