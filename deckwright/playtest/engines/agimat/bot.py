@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from deckwright.playtest.engines.agimat.moves import damage_dealt, special_damage, special_steps
+from deckwright.playtest.engines.agimat.moves import FIERCE, damage_dealt, special_damage, special_steps
 from deckwright.playtest.engines.agimat.ring import FULL, LEVEL, Foldabot, Sparring, damage_of
 from deckwright.playtest.engines.state import Action
 
@@ -48,7 +48,7 @@ def _score(sight: Sight, action: Action, sixes_left: float) -> float:
             gain = _firepower(actor, damage) - max(map(_firepower, sight.mine))
             loss = _firepower(target) - _firepower(target, -damage) if target else 0
             # A weapon also counts towards a later Multi-Fire, and is one that the rival cannot take.
-            return (gain + loss + damage / 2) * min(sixes_left, _stamina(actor) / LEVEL) + actor.level / FULL
+            return (gain + loss + damage / 2) * min(sixes_left, _stamina(actor) / FIERCE) + actor.level / FULL
         case "combine":
             # A combiner stakes all its parts on one meter, which pays only when theirs are low.
             return actor.level - sum(part.level for part in actor.parts)

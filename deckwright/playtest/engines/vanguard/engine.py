@@ -106,8 +106,8 @@ class Vanguard(Engine[Fight, bot.Sight]):
         rows = [
             side.revealed and row("Revealed", side.revealed),
             side.guardians and row("Guardians", side.guardians),
-            Row("Front row", circles[:BEHIND]),
-            Row("Back row", circles[BEHIND:]),
+            Row("Front row", circles[:BEHIND], lined_up=True),
+            Row("Back row", circles[BEHIND:], lined_up=True),
             side.orders and row("Order area", side.orders),
             side.looking and row("Looking at", side.looking, own),
             row("Hand", side.hand, own),
