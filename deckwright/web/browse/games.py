@@ -1,5 +1,6 @@
 """The home page, and each game's own."""
 
+from collections import defaultdict
 from typing import Any
 
 from django.conf import settings
@@ -7,17 +8,18 @@ from django.contrib.auth.models import AnonymousUser
 from django.core.paginator import Paginator
 from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
 from deckwright.cards.catalogue import Catalogue
 from deckwright.cards.catalogue.facets import term_for
-from deckwright.cards.catalogues import catalogue_of
+from deckwright.cards.catalogues import catalogue_of, open_catalogue
 from deckwright.cards.editing import get_game
 from deckwright.cards.models import Card, Game, Printing
 from deckwright.cards.query.fields import SET
 from deckwright.decks.models import Deck, Visibility
+from deckwright.validation.lists import lists_of
 from deckwright.validation.rulebooks import rulebook_for
 from deckwright.web.pages import page
 
@@ -56,19 +58,40 @@ def game(request: HttpRequest, game: str) -> HttpResponse:
             (each, counts.get(SET.key_of(code), (code, 0))[1], term_for(SET, code))
             for code, each in reversed(list(catalogue.sets.items()))
         ],
-        "formats": [_format(stored, catalogue, slug) for slug in catalogue.definition.formats],
+        "formats": [_format(catalogue, slug) for slug in catalogue.definition.formats],
         "decks": stored.decks.filter(visibility=Visibility.PUBLIC)[:SHOWN_DECKS],
     }
     return render(request, "browse/game.html", context)
 
 
-def _format(game: Game, catalogue: Catalogue, slug: str) -> dict[str, Any]:
+@page()
+def restriction_list(request: HttpRequest, game: str, format: str, slug: str) -> HttpResponse:
+    catalogue = open_catalogue(request.user, game)
+    found = next((each for each in lists_of(catalogue).get(format, ()) if each.slug == slug), None)
+    if found is None:
+        raise Http404("There is no such list.")
+    groups = defaultdict(list)
+    for card, text in found.entries:
+        groups[text].append(card)
+    context = {
+        "catalogue": catalogue,
+        "list": found,
+        "format": format,
+        "format_name": catalogue.definition.format_name(format),
+        "groups": sorted(groups.items()),
+    }
+    return render(request, "browse/list.html", context)
+
+
+def _format(catalogue: Catalogue, slug: str) -> dict[str, Any]:
+    lists = lists_of(catalogue).get(slug, [])
     return {
         "slug": slug,
         "name": catalogue.definition.format_name(slug),
         "description": catalogue.definition.formats[slug].description,
         "rules": rulebook_for(catalogue, slug).described(),
-        "lists": [],
+        "lists": lists,
+        "other_lists": [each for each in lists if not each.in_force],
     }
 
 
