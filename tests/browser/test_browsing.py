@@ -76,7 +76,9 @@ def test_filters_write_the_query_on_a_phone(new_page, monsuno, script):
     expect(page.get_by_role("heading", level=1)).to_have_text("Dread Colossus")
 
 
-def test_every_page_is_accessible_and_fits_a_phone(new_page, monsuno, user, assert_accessible, expected_errors):
+def test_every_page_is_accessible_and_fits_a_phone(
+    new_page, monsuno, user, assert_accessible, expected_errors
+):
     expected_errors += ["status of 400", "status of 404"]
     monsuno.maintainers.add(user)
     game = ["", "cards/?q=launch=4", "cards/?q=lock&view=table", "cards/?q=lanch<3", "cards/lock/", "syntax/"]

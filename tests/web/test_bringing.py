@@ -44,7 +44,11 @@ def role(page, heading, label):
 
 def rules_of(game):
     game.refresh_from_db()
-    return [(rule.id, rule.min, rule.max, rule.exactly) for each in game.definition.formats.values() for rule in each.rules]
+    return [
+        (rule.id, rule.min, rule.max, rule.exactly)
+        for each in game.definition.formats.values()
+        for rule in each.rules
+    ]
 
 
 @pytest.fixture
@@ -69,7 +73,9 @@ def test_a_new_game_is_its_makers_and_private_until_published(designer, tides, u
 
 def test_a_corrected_column_is_stored_as_corrected(designer):
     address = upload(designer)
-    designer.post(address, {**NAMING, "role": role(designer.get(address), "Cost", "One of a few"), "action": "create"})
+    designer.post(
+        address, {**NAMING, "role": role(designer.get(address), "Cost", "One of a few"), "action": "create"}
+    )
     assert Game.objects.get().definition.attributes["cost"].type == "choice"
 
 
@@ -89,7 +95,9 @@ def test_a_sheet_with_no_name_column_asks_which_it_is(designer):
     assert set(Game.objects.get().cards.values_list("name", flat=True)) == {"Cutter", "Galleon"}
 
 
-@pytest.mark.parametrize(("name", "content"), [("a.csv", b""), ("a.xlsx", b"PK\x03\x04junk"), ("a.json", b"{oops")])
+@pytest.mark.parametrize(
+    ("name", "content"), [("a.csv", b""), ("a.xlsx", b"PK\x03\x04junk"), ("a.json", b"{oops")]
+)
 def test_an_unreadable_file_is_refused_on_the_form(designer, name, content):
     page = designer.post("/bring/", {"name": "Tides", "files": file_of(content, name)})
     assert page.context["form"].errors.keys() == {"files"}
@@ -111,7 +119,11 @@ def test_the_form_says_what_is_wrong_and_keeps_what_was_typed(designer, tides, g
 
 def test_the_definition_can_be_edited_before_the_game_exists(designer):
     address = upload(designer)
-    text = designer.post(address, {**NAMING, "copies": 2, "action": "edit"}).context["editor"]["definition"].value()
+    text = (
+        designer.post(address, {**NAMING, "copies": 2, "action": "edit"})
+        .context["editor"]["definition"]
+        .value()
+    )
     page = designer.post(f"{address}definition/", {"definition": f"{text}hand_sise: 7\n", "action": "create"})
     assert f"Go to line {len(text.splitlines()) + 1}</a> <code>hand_sise: 7</code>" in page.text
     designer.post(f"{address}definition/", {"definition": f"{text}hand_size: 7\n", "action": "create"})
@@ -168,8 +180,12 @@ def test_a_held_upload_is_its_owners_and_is_swept(designer, user, other_user, mo
     assert not list((tmp_path / pending.FOLDER).iterdir())
 
 
-@pytest.mark.parametrize("limits", [DeckLimits(40, 60, 3), DeckLimits(30, 30), DeckLimits(copies=1), DeckLimits()])
-@pytest.mark.parametrize("formats", ["", "formats:\n  2024:\n", "formats: {a: {rules: [{id: deck-size, min: 5}]}}\n"])
+@pytest.mark.parametrize(
+    "limits", [DeckLimits(40, 60, 3), DeckLimits(30, 30), DeckLimits(copies=1), DeckLimits()]
+)
+@pytest.mark.parametrize(
+    "formats", ["", "formats:\n  2024:\n", "formats: {a: {rules: [{id: deck-size, min: 5}]}}\n"]
+)
 def test_limits_read_back_as_set_and_comments_survive(limits, formats):
     text = with_limits(read_definition(f"# kept\n{BARE}{formats}"), limits)
     assert limits_of(check_definition(text).definition) == limits

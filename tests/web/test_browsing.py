@@ -186,7 +186,7 @@ def test_only_public_decks_are_listed(client, tides, user, address):
 
 
 def test_a_game_page_says_its_rules_in_words(client, tides):
-    assert "at least 20 cards" in client.get("/games/tides/").text
+    assert "At least 20 cards" in client.get("/games/tides/").text
 
 
 def test_ban_lists_show_with_their_dates_and_cards(client, netrunner):

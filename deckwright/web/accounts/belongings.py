@@ -9,6 +9,7 @@ from django.db.models import Count, QuerySet
 from deckwright.accounts.actors import Actor, require_user
 from deckwright.accounts.models import User
 from deckwright.authoring.games import delete_game
+from deckwright.authoring.pending import release_uploads
 from deckwright.cards.models import Game
 from deckwright.core.problems import Conflict
 
@@ -53,8 +54,6 @@ def delete_account(*, actor: Actor) -> None:
     Nothing that others rely on goes: a game that is published, shared with another maintainer or
     holds other players' decks stays, for its other maintainers or the site's staff.
     """
-    from deckwright.authoring.pending import release_uploads
-
     user = require_user(actor)
     for game in games_kept_alone(user).filter(is_public=False):
         with suppress(Conflict):

@@ -4,14 +4,13 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 
 from deckwright.cards.catalogues import open_catalogue
+from deckwright.decks.exports import print_cards
 from deckwright.web.browse.search import Search
 from deckwright.web.pages import page
 
 
 @page(scope="heavy")
 def printed(request: HttpRequest, game: str) -> HttpResponse:
-    from deckwright.decks.exports import print_cards
-
     catalogue = open_catalogue(request.user, game)
     file = print_cards(catalogue, Search.of(request).results(catalogue), request.GET.get("paper", "a4"))
     return _download(file.content, file.content_type, file.filename)
