@@ -83,7 +83,8 @@ def _ability(tokens: Sequence[_Token], vocabulary: Vocabulary, card_type: str) -
     suited = [name for name, term in vocabulary.triggers.items() if card_type in (term.only or [card_type])]
     if not suited:
         raise refuse("bad_effect", f"A card of the type “{card_type}” cannot have effects.", position=start)
-    named, *conditions = _split(heads[0], "if", "and") if heads else [[]]
+    named, *tests = _split(heads[0], "if") if heads else [[]]
+    conditions = [part for test in tests for part in _split(test, "and")]
     trigger = _clause(named, vocabulary.triggers, "a trigger", card_type, start).name if named else suited[0]
     return Ability(
         trigger,
