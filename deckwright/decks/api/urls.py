@@ -7,6 +7,7 @@ urlpatterns = [
     path("games/<str:game>/repair/", judging.RepairView.as_view(), name="repair"),
     path("games/<str:game>/room/", judging.RoomView.as_view(), name="room"),
     path("", include("deckwright.decks.api.statistics")),
+    path("", include("deckwright.decks.api.files")),
     path("decks/", decks.DecksView.as_view(), name="deck-list"),
     path("decks/<str:id>/", decks.DeckView.as_view(), name="deck-detail"),
     path("decks/<str:id>/copy/", decks.CopyView.as_view(), name="deck-copy"),
