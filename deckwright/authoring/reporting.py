@@ -37,7 +37,7 @@ def choice_lines(choices: list[Choice]) -> Iterator[str]:
 
 
 def plan_lines(plan: Plan, *, changes: bool, everything: bool) -> Iterator[str]:
-    """The notes, the changes if wanted, then the totals. Long runs of one kind are cut unless `everything`."""
+    """Notes, changes if wanted, then totals. Long runs of one kind are cut, unless `everything`."""
     runs: dict[tuple[str, ...], list[str]] = {}
     for note in plan.notes:
         runs.setdefault((note.code,), []).append(f"Note: {note.detail}")

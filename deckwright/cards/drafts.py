@@ -15,7 +15,6 @@ from deckwright.core.text import fold, slugify
 
 # The most characters in each field; the models' columns are as wide.
 WIDTHS = {"name": 300, "slug": 200, "type": 200, "set": 200, "number": 100, "rarity": 200, "artist": 300}
-LONG_TEXT = 20_000
 _ONE_LINE = ("name", "type", "set", "number", "rarity", "artist")
 
 
@@ -85,7 +84,7 @@ def draft_printing(definition: Definition, given: Mapping[str, Any]) -> Printing
 def read_text(name: str, raw: object) -> str:
     """A built-in text field's value, trimmed and within its width."""
     text = "" if raw is None else as_text(raw)
-    if len(text) > (width := WIDTHS.get(name, LONG_TEXT)):
+    if (width := WIDTHS.get(name)) and len(text) > width:
         raise refuse("too_long", f"This has {len(text):,} characters; the most allowed is {width:,}.")
     return " ".join(text.split()) if name in _ONE_LINE else text
 

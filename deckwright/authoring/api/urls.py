@@ -1,10 +1,11 @@
 from django.urls import path
 
-from deckwright.authoring.api import formats, games
+from deckwright.authoring.api import files, formats, games
 
 urlpatterns = [
     path("games/", games.GamesView.as_view(), name="game-list"),
     path("games/<str:game>/", games.GameDetailView.as_view(), name="game-detail"),
     path("games/<str:game>/formats/", formats.FormatsView.as_view(), name="format-list"),
     path("games/<str:game>/formats/<str:slug>/", formats.FormatView.as_view(), name="format-detail"),
+    *files.urlpatterns,
 ]

@@ -14,8 +14,8 @@ from deckwright.authoring.sheets.tables import Cell, Table
 from deckwright.cards.definition.base import SLUG_PATTERN
 from deckwright.cards.definition.schema import Definition
 from deckwright.cards.definition.sheets import OUTSIDE_ID, Column
-from deckwright.cards.definition.values import DASHES, read_choice, read_flag, read_value
-from deckwright.cards.drafts import LONG_TEXT, read_text
+from deckwright.cards.definition.values import DASHES, LONG_TEXT, read_choice, read_flag, read_value
+from deckwright.cards.drafts import read_text
 from deckwright.core.problems import InputError, Problem, refuse
 from deckwright.core.text import fold_label, slugify
 
@@ -105,7 +105,7 @@ def _merged(table: Table, sources: list[Source], is_list: bool) -> Sequence[Cell
     ]
     cells = columns[0]
     if len(columns) > 1 and is_list:
-        cells = [sum(map(items_of, row), ()) for row in zip(*columns, strict=True)]
+        cells = [tuple(dict.fromkeys(sum(map(items_of, row), ()))) for row in zip(*columns, strict=True)]
     elif len(columns) > 1:
         cells = [next(filter(None, row), "") for row in zip(*columns, strict=True)]
     default = sources[0][1].default

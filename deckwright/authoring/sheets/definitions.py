@@ -30,7 +30,8 @@ def new_definition(slug: str, name: str, additions: Additions, card_key: Sequenc
         parts.append(f"# {_KEY_REMARK}\n{to_yaml({'card_key': _inline(list(card_key))})}")
     if additions.types:
         parts.append(
-            f"# Types: {printable(additions.types)}.\n# List them under `card_types` to have any other refused.\n"
+            f"# Card types: {printable(additions.types)}.\n"
+            "# List them under `card_types` to have any other refused.\n"
         )
     if additions.attributes:
         remarks = {choice.key: printable(choice.remark) for choice in additions.choices}
@@ -40,15 +41,13 @@ def new_definition(slug: str, name: str, additions: Additions, card_key: Sequenc
         ]
         width = min(max(len(line) for line, _ in lines), 48)
         parts.append(
-            "# Types are number, text, choice, list and flag. Add `aliases: [c]` for a short name in searches,\n"
-            "# or `choices: [a, b]` to have any other value refused.\nattributes:\n"
+            "# Each is a number, text, choice, list or flag. Add `aliases: [c]` for a short name in\n"
+            "# searches, or `choices: [a, b]` to have any other value refused.\nattributes:\n"
             + "".join(f"{line:{width}}  # {remark}\n" if remark else f"{line}\n" for line, remark in lines)
         )
     if additions.columns:
         columns = {key: _inline(value) for key, value in additions.columns.items()}
-        parts.append(
-            f"# The sheet's headings, where they are not the field's own name.\n{to_yaml({'columns': columns})}"
-        )
+        parts.append(f"# Headings that are not the field's own name.\n{to_yaml({'columns': columns})}")
     return "\n".join([*parts, _ZONES_AND_FORMATS])
 
 

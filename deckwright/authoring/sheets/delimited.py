@@ -26,17 +26,24 @@ _PADDED_QUOTE = re.compile(r'" +(?=[,;\t|\n])')
 
 
 def read_delimited(text: str, known: Collection[str], notes: list[Problem], file: str) -> Table:
+    separators = _SEPARATORS
     if declared := _DECLARED.match(text):
-        separator, text = declared[1], text[declared.end() - 1 :]
-    else:
-        separator = max(_SEPARATORS, key=lambda each: _fit(text[:_SAMPLE], each, known))
-    grid = _tabbed(text, file) if separator == "\t" else _quoted(text, separator, file)
-    _check_whole(grid, text, file)
-    return from_grid(grid, known, notes, file=file, separator=separator)
+        separators, text = declared[1], text[declared.end() - 1 :]
+    fits = {each: _fit(text[:_SAMPLE], each, known) for each in separators}
+    separator = max(fits, key=fits.__getitem__)
+    try:
+        grid = _tabbed(text, file) if separator == "\t" else _quoted(text, separator, file)
+        _check_whole(grid, text, file)
+        return from_grid(grid, known, notes, file=file, separator=separator)
+    except InputError as error:
+        if fits[separator][0] or error.problems[0].code in ("limit_exceeded", "empty_file"):
+            raise
+        message = "This does not look like a sheet of cards: no header row has a name column."
+        raise InputError(Problem("no_cards", message, file=file), error.problems[0]) from None
 
 
 def _fit(sample: str, separator: str, known: Collection[str]) -> tuple[int, bool, float, int]:
-    """How well a separator divides the first rows: familiar headings count most, then rows as wide as the header."""
+    """How well a separator divides the first rows: familiar headings count most, then even rows."""
     try:
         grid = list(islice(_rows(sample, separator, "", strict=False), HEADER_WITHIN))
     except InputError:

@@ -7,16 +7,16 @@ from functools import lru_cache
 from deckwright.core.text import fold
 
 _USUAL = {
-    "name": """name, card name, nom, nom de la carte, nom de carte, nombre, nombre de la carta, nombre de carta,
-        nome, nome della carta, nome da carta, nome carta, kartenname, naam, kaartnaam, namn, kortnamn, navn,
-        kortnavn, nimi, nazwa, nazwa karty, název, název karty, názov, jméno, név, nume, naziv, ime, isim,
-        όνομα, название, имя, назва, име, title, card title, titre, titel, título, titolo, tytuł, bezeichnung,
-        card, carte, carta, karte, kaart, karta, kártya, kort, kortti, карта""",
+    "name": """name, card name, nom, nom de la carte, nom de carte, nombre, nombre de la carta,
+        nombre de carta, nome, nome della carta, nome da carta, nome carta, kartenname, naam, kaartnaam,
+        namn, kortnamn, navn, kortnavn, nimi, nazwa, nazwa karty, název, název karty, názov, jméno, név,
+        nume, naziv, ime, isim, όνομα, название, имя, назва, име, title, card title, titre, titel, título,
+        titolo, tytuł, bezeichnung, card, carte, carta, karte, kaart, karta, kártya, kort, kortti, карта""",
     "type": "type, card type, typ, kartentyp, tipo, soort, tyyppi, típus, tip, тип, τύπος",
     "text": """text, card text, rules text, rules, oracle text, functional text, game text, effect text,
-        ability text, power text, ability, abilities, special ability, effect, description, texte, effet, texto,
-        efecto, descripción, descrição, efeito, testo, effetto, descrizione, kartentext, regeltext, effekt,
-        beschreibung, tekst, beschrijving, opis, teksti, szöveg, текст, описание""",
+        ability text, power text, ability, abilities, special ability, effect, description, texte, effet,
+        texto, efecto, descripción, descrição, efeito, testo, effetto, descrizione, kartentext, regeltext,
+        effekt, beschreibung, tekst, beschrijving, opis, teksti, szöveg, текст, описание""",
     "set": """set, set code, set id, card set, card set id, pack code, sets, expansion, edition, set name,
         extension, erweiterung, edición, edizione, espansione, coleção, uitbreiding, zestaw, dodatek""",
     "number": """number, card number, collector number, no, card no, nr, num, #, card #, numéro, nummer,
@@ -65,7 +65,7 @@ EVERY_USUAL = frozenset(heading for headings in USUAL.values() for heading in he
 
 
 def likely_names(headings: Sequence[str], sheet: str = "") -> list[int]:
-    """The columns that may hold names though none has a usual heading: `Common name`, `name_en`, `Spell card`."""
+    """Columns that may hold names under unusual headings: `Common name`, `name_en`, `Spell card`."""
     words = [words_of(heading) for heading in headings]
     found = [
         index

@@ -84,9 +84,9 @@ def clashes(definition: Definition, groups: list[list[Incoming]], wider: Sequenc
         for other in others:
             name = _differences(first.values, other.values)[0]
             message = (
-                f"“{other.values['name']}” differs here from {first.rows[0].seen_from(other.rows[0])}, but the "
-                f"game tells cards apart by {listed(definition.card_key)}. Make the rows agree, rename one, "
-                f"or set `card_key: [{', '.join(wider)}]` in the definition."
+                f"“{other.values['name']}” differs here from {first.rows[0].seen_from(other.rows[0])}, "
+                f"but the game tells cards apart by {listed(definition.card_key)}. Make the rows agree, "
+                f"rename one, or set `card_key: [{', '.join(wider)}]` in the definition."
             )
             yield other.rows[0].problem("conflicting_rows", message, name)
 
@@ -168,7 +168,7 @@ def _split(rows: list[Row]) -> list[Incoming]:
     cards: list[Incoming] = []
     is_mixed = len({frozenset(card.values) for card in alike.values()}) > 1
     for card in sorted(alike.values(), key=_is_bare):
-        # Files with different columns can each give part of a card, and a reprint's row may give its name alone.
+        # A reprint's row may give the name alone, and files with different columns each a part.
         if cards and _is_bare(card):
             cards[0].rows += card.rows
         elif is_mixed and (

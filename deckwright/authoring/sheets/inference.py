@@ -136,7 +136,7 @@ def _infer(
             result.choices.append(Choice(column.heading, guess.kind, key, samples, guess.remark))
     sheets = Counter(each.table.sheet for each in layouts if each.table.sheet and each.kind == "cards")
     if len(sheets) > 1 and not any("type" in each.sources for each in layouts):
-        result.columns["type"], result.types = [SHEET_NAME], commonest(sheets, 12)
+        result.columns["type"], result.types = [SHEET_NAME], commonest(sheets, 8)
     result.columns = {
         key: value[0] if isinstance(value, list) and len(value) == 1 else value
         for key, value in result.columns.items()
@@ -181,7 +181,7 @@ def _add_attribute(result: Additions, key: str, column: _Found, cells: Counter[C
     elif per_printing and guess.kind not in ("text", "choice"):
         guess = as_choice(cells)
     attribute = result.attributes[key] = {"type": guess.kind}
-    if (label := _label(bare(column.heading))) != titled(key):
+    if (label := _label(bare(column.heading))) != titled(key) and _sentence_case(label) != titled(key):
         attribute["label"] = label
     if per_printing:
         attribute["per_printing"] = True
@@ -214,6 +214,10 @@ def _label(heading: str) -> str:
     if heading.isupper() and len(heading) > 3:
         heading = heading.lower()
     return titled(heading) if "_" in heading or heading.islower() else heading
+
+
+def _sentence_case(label: str) -> str:
+    return titled(" ".join(word.lower() if word.istitle() else word for word in label.split()))
 
 
 def _free_key(heading: str, taken: set[str]) -> str:

@@ -13,7 +13,8 @@ from deckwright.core.text import fold, listed
 
 _NUMERIC = re.compile(r"[+\-−]?(\d{1,15}([.,' \xa0\u202f]\d{3})*([.,]\d+)?|\.\d+)([eE][+-]\d\d?)?")
 _PADDED = re.compile(r"0\d+")
-_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[-. ]+[A-Za-z]{3}|[A-Za-z]{3}[-. ]+\d\d")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[-./ ]+[A-Za-z]{3}|[A-Za-z]{3}[-./ ]+\d\d")
+_LISTED = {"keywords", "traits", "tags", "tribes", "types", "subtypes", "abilities", "effects"}
 _LONGEST_CHOICE = 60
 _MOST_CHOICES = 300
 
@@ -28,7 +29,7 @@ class Guess:
 def guess_kind(heading: str, cells: Counter[Cell]) -> Guess:
     filled = Counter({cell: count for cell, count in cells.items() if cell and cell not in DASHES})
     if not filled:
-        return Guess("text", "empty so far")
+        return Guess("choice" if any(cells) else "text", "empty so far")
     if any(isinstance(cell, tuple) for cell in filled):
         return _as_list(heading, filled, None, certain=True) or Guess("text")
     texts = Counter({as_lines(cell): count for cell, count in filled.items()})
@@ -37,21 +38,23 @@ def guess_kind(heading: str, cells: Counter[Cell]) -> Guess:
     found = _as_flag(heading, texts, cells[""]) or _as_number(texts)
     for separator in (None, "|", "/"):
         found = found or _as_list(heading, filled, separator)
-    return found or as_choice(filled)
+    if not found and _LISTED.intersection(words_of(heading)[-1:]):
+        found = _as_list(heading, filled, None, certain=True)
+    return found or as_choice(cells)
 
 
 def as_choice(cells: Counter[Cell]) -> Guess:
     """A choice if the values are short and recur; otherwise text."""
-    texts = Counter({as_lines(cell): count for cell, count in cells.items() if cell})
+    texts = Counter({as_lines(cell): count for cell, count in cells.items() if cell and cell not in DASHES})
     if any(len(text) > _LONGEST_CHOICE or "\n" in text for text in texts):
         return Guess("text")
     is_few = len(texts) <= 12 and (len(texts) < texts.total() or all(" " not in text for text in texts))
-    if is_few or len(texts) <= min(texts.total() / 2, _MOST_CHOICES):
+    if is_few or len(texts) <= min((cells.total() - cells[""]) / 2, _MOST_CHOICES):
         return Guess("choice", commonest(texts))
     return Guess("text")
 
 
-def commonest(values: Counter[str], most: int = 6) -> str:
+def commonest(values: Counter[str], most: int = 5) -> str:
     return listed([" ".join(value.split())[:30] for value, _ in values.most_common()], most=most)
 
 
@@ -99,7 +102,8 @@ def _as_list(
         recurring = sum(any(spread[part] > 1 for part in parts) for parts in several)
         is_plural = heading.lower().endswith("s") and not heading.lower().endswith(("notes", "comments"))
         is_terse = all(item.count(" ") <= 2 for item in items) and any(item[0].isalpha() for item in items)
-        if not several or not (recurring >= len(several) / 2 or (is_plural and is_terse)):
+        is_common = sum(cells[cell] for cell, parts in split.items() if len(parts) > 1) > cells.total() / 20
+        if not several or not ((is_common and recurring >= len(several) / 2) or (is_plural and is_terse)):
             return None
         if separator == "/" and (len(several) < 3 or not all(item[0].isalpha() for item in items)):
             return None

@@ -145,7 +145,7 @@ class _Finder:
         return {}
 
     def fill(self, layout: Layout) -> None:
-        """The definition's `columns` choose first, then attributes' keys and labels, then the usual headings."""
+        """`columns` chooses first, then attributes' keys and labels, then the usual headings."""
         for step in (self._mapped, self._attributes, self._usual):
             for name, sources in step(layout):
                 if sources and (layout.kind == "cards" or on_printing(self.definition, name)):

@@ -36,7 +36,10 @@ def plain_number(text: str, mark: str, separator: str) -> str | float:
             return text
         if not mark:
             whole, decimal = text.replace(either[1], ""), text.replace(",", ".")
-            message = f"“{text}” could be {whole} or {float(decimal):g}. Say which is the decimal mark (--decimal-mark)."
+            message = (
+                f"“{text}” could be {whole} or {float(decimal):g}. "
+                "Say which is the decimal mark (--decimal-mark)."
+            )
             raise refuse("ambiguous_number", message)
         return text.replace(",", ".") if either[1] == mark else text.replace(either[1], "")
     if grouped := _GROUPED.fullmatch(text):

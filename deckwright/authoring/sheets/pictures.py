@@ -44,7 +44,8 @@ class Pictures:
 
     def notes(self) -> Iterator[Problem]:
         if missing := list(dict.fromkeys(self._missing)):
-            message = f"{count_of(len(missing), 'image')} named in the sheets did not come with them: {listed(missing, most=4)}."
+            count, names = count_of(len(missing), "image"), listed(missing, most=4)
+            message = f"{count} named in the sheets did not come with them: {names}."
             yield Problem("missing_images", message)
         if unused := [posixpath.basename(name) for name in self._unused]:
             yield Problem(

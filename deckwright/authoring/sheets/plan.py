@@ -80,19 +80,18 @@ class Plan:
 
     def summary(self) -> list[str]:
         rows = self.rows
-        parts = [
-            rows.cards and count_of(rows.cards, "card"),
-            rows.reprints
-            and f"{rows.reprints:,} for {'a card' if rows.reprints == 1 else 'cards'} given in another row",
-            rows.sets and count_of(rows.sets, "set"),
-            rows.skipped and f"{rows.skipped:,} skipped",
-        ]
-        lines = [f"{count_of(rows.read, 'row')}: {', '.join(filter(None, parts))}."] if rows.read else []  # type: ignore[arg-type]
-        return lines + [
-            f"{kind.capitalize()}: {each.added:,} added, {each.changed:,} changed, {each.unchanged:,} unchanged."
-            for kind, each in self.counts.items()
-            if each != Counts()
-        ]
+        parts = (
+            (rows.cards, count_of(rows.cards, "card")),
+            (rows.reprints, f"{rows.reprints:,} more for those cards"),
+            (rows.sets, count_of(rows.sets, "set")),
+            (rows.skipped, f"{rows.skipped:,} skipped"),
+        )
+        lines = [f"{count_of(rows.read, 'row')}: {', '.join(words for count, words in parts if count)}."]
+        for kind, each in self.counts.items():
+            if each != Counts():
+                counts = f"{each.added:,} added, {each.changed:,} changed, {each.unchanged:,} unchanged"
+                lines.append(f"{kind.capitalize()}: {counts}.")
+        return lines if rows.read else lines[1:]
 
     def settle_problems(self) -> None:
         """Put the problems in the files' order, and cut a list too long for anyone to read."""

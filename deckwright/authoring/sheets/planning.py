@@ -230,7 +230,7 @@ def _place(values: Values) -> tuple[str, str]:
 def _paired(
     incoming: list[Values], stored: list[StoredPrinting]
 ) -> Iterator[tuple[Values, StoredPrinting | None]]:
-    """Each printing with the stored one that it updates: an equal one, one in its place, or one with no place."""
+    """Each printing with the stored one that it updates: equal, in its place, or else with no place."""
     pairs: dict[int, StoredPrinting] = {}
     free = dict.fromkeys(stored)
     for step in ("equal", "place", "set", "nowhere") if stored else ():
@@ -261,9 +261,11 @@ def _repeats(cards: list[Incoming]) -> Iterator[Problem]:
     for card in cards:
         for row in card.rows[1:]:
             if not any(row.printing.values()) and row.card.keys() == card.rows[0].card.keys():
-                message = f"This repeats “{card.values['name']}” from {card.rows[0].seen_from(row)}, and adds nothing."
+                message = f"This only repeats “{card.values['name']}” from {card.rows[0].seen_from(row)}."
                 yield row.problem("repeated_row", message)
-    if shared := list(dict.fromkeys(card.values["name"] for card in cards if card.namesakes > 1)):
+    if shared := list(
+        dict.fromkeys(card.values["name"] for card in cards if card.namesakes > 1 and not card.stored)
+    ):
         names = listed([f"“{name}”" for name in shared], most=4)
         yield Problem("namesakes", f"Rows that share a name but differ in play are separate cards: {names}.")
 

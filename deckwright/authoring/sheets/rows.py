@@ -3,13 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import repeat
 from typing import Any
 
 from deckwright.authoring.sheets.bundle import Progress, no_progress
 from deckwright.authoring.sheets.cells import read_field
-from deckwright.authoring.sheets.layout import Layout, on_printing
+from deckwright.authoring.sheets.layout import ATTRIBUTE, Layout, on_printing
 from deckwright.authoring.sheets.sets import SetRow, read_sets
 from deckwright.authoring.sheets.sorting import sort_tables
 from deckwright.authoring.sheets.tables import Table
@@ -18,6 +18,7 @@ from deckwright.core.problems import Problem
 from deckwright.core.text import listed, nearest
 
 Values = dict[str, Any]  # by field; None is a blank cell, and a field with no column has no key
+_SIGN = re.compile(r"[0-9+-]*[XYZx*?∞]{1,3}[0-9]?")
 _ADDRESS = re.compile(r"https?://", re.IGNORECASE)
 
 
@@ -62,6 +63,7 @@ def read_rows(
 ) -> Rows:
     found = sort_tables(definition, tables, name_column)
     rows = Rows(skipped=found.skipped, notes=found.notes, problems=found.problems)
+    symbols = _OddSymbols(definition)
     done, total = 0, sum(len(layout.table) * len(layout.sources) for layout in found.layouts)
     for layout in found.layouts:
         if layout.kind == "sets":
@@ -72,13 +74,38 @@ def read_rows(
         printing: dict[str, list[Any]] = {}
         for name in layout.sources:
             values = read_field(definition, layout, name, decimal_mark, rows.problems)
+            symbols.add(layout, name, values)
             (printing if on_printing(definition, name) else card)[name] = values
             progress("Checking rows", done := done + len(values), total)
         _move_addresses(printing)
         made = map(Row, repeat(layout), range(len(layout.table)), _by_row(card), _by_row(printing))
         (rows.cards if layout.kind == "cards" else rows.printings).extend(made)
-    rows.notes += _unread_columns(definition, found.layouts)
+    rows.notes += [*symbols.notes(), *_unread_columns(definition, found.layouts)]
     return rows
+
+
+class _OddSymbols:
+    """What number columns hold that is neither a number nor a sign like X, and so may be a slip."""
+
+    def __init__(self, definition: Definition) -> None:
+        self._numbers = {
+            ATTRIBUTE + key for key, each in definition.attributes.items() if each.type == "number"
+        }
+        self._found: dict[str, tuple[Problem, dict[str, None]]] = {}
+
+    def add(self, layout: Layout, name: str, values: list[Any]) -> None:
+        if name not in self._numbers:
+            return
+        if odd := [
+            each for each in dict.fromkeys(values) if isinstance(each, str) and not _SIGN.fullmatch(each)
+        ]:
+            first = Row(layout, values.index(odd[0]), {}, {}).problem("odd_symbols", "", name)
+            self._found.setdefault(name, (first, {}))[1].update(dict.fromkeys(odd))
+
+    def notes(self) -> Iterator[Problem]:
+        for first, symbols in self._found.values():
+            shown = listed([f"“{symbol}”" for symbol in symbols], most=5)
+            yield replace(first, message=f"From here on, kept as written and not as numbers: {shown}.")
 
 
 def _by_row(columns: dict[str, list[Any]]) -> Iterator[Values]:
@@ -109,10 +136,11 @@ def _unread_columns(definition: Definition, layouts: list[Layout]) -> Iterator[P
     if files:
         empty = [key for key in definition.attributes if key not in filled]
         close = [each for heading in files for each in nearest(heading, empty, 1)]
+        headings = listed([f"“{heading}”" for heading in files], "or", most=30)
         labels = {label for each in files.values() for label in each}
         message = (
-            f"The game has no field for {listed([f'“{heading}”' for heading in files], 'or', most=30)}, which went "
-            "unread. Map each under `columns` in the definition, or add them all as attributes (--create)."
+            f"The game has no field for {headings}, which went unread. "
+            "Map each under `columns` in the definition, or add them all as attributes (--create)."
         )
         file = labels.pop() if len(labels) == 1 else None
         yield Problem("unread_columns", message, file=file, suggestions=tuple(dict.fromkeys(close)))

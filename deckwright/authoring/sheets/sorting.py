@@ -112,7 +112,7 @@ def _card_rows(layout: Layout, result: Sorted) -> Layout:
         )
         result.notes.append(Problem("name_column", message, file=table.label))
     dropped = set()
-    for row, reason in _odd_rows(table, names, heading):
+    for row, reason in _odd_rows(table, names, heading, "slug" in layout.sources):
         dropped.add(row)
         if reason:
             result.skip(1, "skipped_row", f"Skipped: {reason}.", column=heading, **table.place(row))
@@ -125,10 +125,10 @@ def _card_rows(layout: Layout, result: Sorted) -> Layout:
     return replace(layout, table=table.only([row for row in range(len(table)) if row not in dropped]))
 
 
-def _odd_rows(table: Table, names: list[str], heading: str) -> Iterator[tuple[int, str]]:
+def _odd_rows(table: Table, names: list[str], heading: str, has_slugs: bool) -> Iterator[tuple[int, str]]:
     """Rows that are not cards, each with the reason; with none, if it is a card that lacks its name."""
     nameless = [row for row, name in enumerate(names) if not name or not (name.isascii() or fold(name))]
-    is_totalled = len(names) > 1 and squash(names[-1][:20]) in _TOTALS
+    is_totalled = not has_slugs and len(names) > 1 and squash(names[-1][:20]) in _TOTALS
     usual = []
     if nameless or is_totalled:
         named = [row for row, name in enumerate(names) if name]

@@ -47,24 +47,24 @@ class Table:
 
 
 def find_header(grid: Grid, known: Collection[str]) -> tuple[int, int]:
-    """Which row is the header, and how many of its headings are familiar. `known` adds to the usual ones."""
+    """Which row is the header, and how familiar it looks. `known` adds to the usual headings."""
     top = [[cell for cell in cells if cell] for _, cells in grid[:HEADER_WITHIN]]
-    usual_width = sorted(map(len, top))[len(top) // 2]
-    wide = [row for row, cells in enumerate(top) if len(cells) > usual_width / 2]
+    widest = max(map(len, top))
 
-    def familiar(row: int) -> int:
-        cells = [cell for cell in top[row][: LIMITS.sheet_columns] if len(cell) <= 200]
+    def familiarity(cells: list[str]) -> int:
+        cells = [cell for cell in cells[: LIMITS.sheet_columns] if len(cell) <= 200]
         headings = set(map(squash, cells))
-        named = not headings.isdisjoint(USUAL["name"]) or any(heading in known for heading in headings)
         count = sum(heading in EVERY_USUAL or heading in known for heading in headings)
-        return count + 1 if named or (row == wide[0] and likely_names(cells)) else 0
+        is_named = any(heading in USUAL["name"] or heading in known for heading in headings)
+        return count + 1 if is_named or (len(cells) > 1 and likely_names(cells)) else 0
 
-    # A title can be as wide as a narrow table, but a row of cards seldom holds several headings.
-    scores = {row: familiar(row) for row in wide}
-    best = max(wide, key=lambda row: (scores[row], len(top[row]) if scores[row] else 0))
-    if not scores[best]:
-        best = next(row for row in wide if len(top[row]) >= usual_width)
-    return best, scores[best]
+    # Titles are narrower than the header. Below the first full row, a lone familiar word is a card's value.
+    full = next(row for row, cells in enumerate(top) if len(cells) >= 0.8 * widest)
+    least = sorted(map(len, top))[len(top) // 2] / 2
+    scores = {row: familiarity(cells) for row, cells in enumerate(top[: full + 10]) if len(cells) > least}
+    scores = {row: score for row, score in scores.items() if row <= full or score > 2 or widest == 1}
+    best = max(scores, key=lambda row: (scores[row], len(top[row]) if row <= full else 0))
+    return (best, scores[best]) if scores[best] else (full, 0)
 
 
 def from_grid(

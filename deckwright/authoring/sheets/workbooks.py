@@ -19,10 +19,13 @@ OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 _PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _SCRIPT = Path(__file__).with_name("workbook_process.py")
 _SECONDS = 120
+# A cell that holds an error, or a formula with no result; only a text result may be empty.
 _NO_RESULT = re.compile(
-    rb'<c r="([A-Z]{1,3}[0-9]{1,7})"'
-    rb'(?:[^<>]{0,99} t="e"|(?![^<>]{0,99} t="str")[^<>]{0,99}><f[^<>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>)'
+    rb'<c r="([A-Z]{1,3}[0-9]{1,7})"(?:[^<>]{0,99} t="e"|(?![^<>]{0,99} t="str")[^<>]{0,99}>'
+    rb"<f[^<>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>)"
 )
+_HIDDEN_SHEET = re.compile(rb'<sheet (?=[^<>]*state="(?:hidden|veryHidden)")[^<>]*?:id="([^"]*)"')
+_RELATION = re.compile(rb'<Relationship (?=[^<>]*?Id="([^"]*)")[^<>]*?Target="(?:/xl/)?([^"]*)"')
 
 
 def is_workbook(archive: zipfile.ZipFile) -> bool:
@@ -31,15 +34,23 @@ def is_workbook(archive: zipfile.ZipFile) -> bool:
 
 def check_parts(archive: zipfile.ZipFile, notes: list[Problem], file: str) -> None:
     """Refuse XML entities, and point out formulas that would read as blank."""
-    blank: list[str] = []
+    blanks: dict[str, list[bytes]] = {}
+    hidden: list[bytes] = []
+    targets: dict[bytes, bytes] = {}
     for entry in archive.infolist():
         if entry.filename.endswith((".xml", ".rels")):
             part = read_entry(archive, entry)
             if b"<!ENTITY" in part:
                 raise refuse("xml_entities", "This workbook declares XML entities, which are not allowed.")
-            if entry.filename.startswith("xl/worksheets/"):
-                blank += map(bytes.decode, _NO_RESULT.findall(part))
-    if blank:
+            if entry.filename == "xl/workbook.xml":
+                hidden = _HIDDEN_SHEET.findall(part)
+            elif entry.filename == "xl/_rels/workbook.xml.rels":
+                targets = dict(_RELATION.findall(part))
+            elif entry.filename.startswith("xl/worksheets/"):
+                blanks[entry.filename] = _NO_RESULT.findall(part)
+    for each in hidden:
+        blanks.pop(f"xl/{targets.get(each, b'').decode(errors='replace')}", None)
+    if blank := [cell.decode() for cells in blanks.values() for cell in cells]:
         message = (
             f"The formula in {listed(blank)} has an error or no saved result, and reads as blank. "
             "Recalculate the workbook and save it again."

@@ -55,7 +55,7 @@ def _long_form(value: Any) -> Any:
     return value if isinstance(value, dict) else {"headings": value}
 
 
-# A field (`name`, `set`, an attribute's key…) and its column: a heading, a list of headings, or the long form.
+# A field (`name`, `set`, an attribute's key…) and its heading, its headings, or the long form.
 Columns = dict[
     str, Annotated[Column, BeforeValidator(_long_form, json_schema_input_type=Column | list[str] | str)]
 ]

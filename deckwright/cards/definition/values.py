@@ -21,6 +21,7 @@ NO = frozenset(
 )
 DASHES = frozenset({"-", "–", "—", "―", "－", "−", "--"})  # how people write “none” in a cell
 LONGEST_SYMBOL = 40
+LONG_TEXT = 20_000
 _LARGEST = 2**53  # the last whole number that JSON clients read exactly
 _NUMBER = re.compile(r"[+-]?([0-9]{1,16}(\.[0-9]{1,20})?|\.[0-9]{1,20})")
 
@@ -47,6 +48,8 @@ def as_text(raw: object) -> str:
     if not isinstance(raw, str | int):
         raise refuse("bad_value", "This must be text or a number.")
     text = str(raw).strip()
+    if len(text) > LONG_TEXT:
+        raise refuse("too_long", f"This has {len(text):,} characters; the most allowed is {LONG_TEXT:,}.")
     if not is_storable(text):
         raise refuse("bad_value", "This holds a NUL or another character that is not text.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
@@ -59,8 +62,7 @@ def read_value(attribute: Attribute, raw: object) -> Value | None:
     if attribute.type == "list":
         parts = raw if isinstance(raw, list | tuple) else re.split("[,;\n]", as_text(raw))
         texts = [text for part in parts if not is_absent(attribute, text := as_text(part))]
-        items = [read_choice(text, attribute.choices) for text in texts]
-        return list(dict.fromkeys(items)) or None
+        return [read_choice(text, attribute.choices) for text in texts] or None
     if attribute.type == "number" and isinstance(raw, int | float):
         if isinstance(raw, bool) or not abs(raw) < _LARGEST:
             raise refuse("not_a_number", f"{raw} is not a number that a card can hold.")

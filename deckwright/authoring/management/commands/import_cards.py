@@ -5,13 +5,11 @@ from typing import Any
 from django.http import Http404
 
 from deckwright.accounts.actors import OPERATOR
-from deckwright.authoring import importing
 from deckwright.authoring.folders import read_paths
+from deckwright.authoring.importing import Options
 from deckwright.authoring.reporting import choice_lines, plan_lines, progress_bar
-from deckwright.cards.editing import get_game
-from deckwright.cards.models import Game
+from deckwright.authoring.running import run_import
 from deckwright.config.commands import SiteCommand
-from deckwright.core.text import slugify, titled
 
 
 class Command(SiteCommand):
@@ -31,60 +29,29 @@ class Command(SiteCommand):
         parser.add_argument("--private", action="store_true", help="Hide a new game from visitors.")
 
     def run(self, **options: Any) -> None:
-        given, is_dry = options["game"], options["dry_run"]
-        game = self._game(given, options["create"])
-        uploads = read_paths(options["paths"])
-        inferred = None
-        with progress_bar(self.stderr) as progress:
-            reading = importing.Options(
-                options["name_column"],
-                options["decimal_mark"],
-                extend=bool(game and options["create"]),
-                progress=progress,
-            )
-            if game and is_dry:
-                plan = importing.plan_import(game, uploads, reading)
-            elif game:
-                plan = importing.apply_import(actor=OPERATOR, game=game, uploads=uploads, options=reading)
-            else:
-                inferred = importing.infer_game(
-                    uploads, slug=_slug(given), name=titled(given), options=reading
+        is_dry = options["dry_run"]
+        try:
+            with progress_bar(self.stderr) as progress:
+                outcome = run_import(
+                    actor=OPERATOR,
+                    game=options["game"],
+                    uploads=read_paths(options["paths"]),
+                    options=Options(options["name_column"], options["decimal_mark"], progress=progress),
+                    create=options["create"],
+                    dry_run=is_dry,
+                    public=not options["private"],
                 )
-                if is_dry:
-                    plan = importing.plan_new_game(inferred.text, uploads, reading)
-                else:
-                    game, plan = importing.create_from_sheets(
-                        actor=OPERATOR,
-                        text=inferred.text,
-                        uploads=uploads,
-                        options=reading,
-                        public=not options["private"],
-                    )
+        except Http404 as error:
+            raise Http404(f"{error} Add --create to make it from the sheet.") from None
+        plan, inferred = outcome.plan, outcome.inferred
         lines = ["Columns:", *choice_lines(inferred.columns)] if inferred else []
         lines += plan_lines(plan, changes=is_dry and not inferred, everything=options["verbosity"] > 1)
         if inferred and is_dry:
             lines += ["", "The definition would be:", "", inferred.text]
+        if is_dry or not plan.changes_anything:
+            lines.append("This was a dry run; nothing was changed." if is_dry else "Nothing was changed.")
+        elif inferred and (game := outcome.game):
+            lines.append(f"Created {game.name} at /games/{game.slug}/.")
+            lines.append(f"To edit its game.yaml: export_game {game.slug} FOLDER, then load_game FOLDER.")
         self.stdout.write("\n".join(lines))
         plan.raise_problems()
-        if is_dry or not plan.changes_anything:
-            self.stdout.write(
-                "This was a dry run; nothing was changed." if is_dry else "Nothing was changed."
-            )
-        elif inferred and game:
-            self.stdout.write(
-                f"Created {game.name} at /games/{game.slug}/. To edit its game.yaml: "
-                f"export_game {game.slug} FOLDER, then load_game FOLDER."
-            )
-
-    def _game(self, given: str, create: bool) -> Game | None:
-        if create:
-            return Game.objects.filter(slug=_slug(given)).first()
-        try:
-            return get_game(OPERATOR, _slug(given))
-        except Http404 as error:
-            raise Http404(f"{error} Add --create to make it from the sheet.") from None
-
-
-def _slug(given: str) -> str:
-    """`My Game` names the game `my-game`."""
-    return "_".join(map(slugify, given.split("_")))
