@@ -43,3 +43,16 @@ class Match(models.Model):
 
     def __str__(self) -> str:
         return " against ".join(deck["name"] for deck in self.setup["lists"])
+
+
+class Simulation(models.Model):
+    """A page's simulation, kept for a while so that any server can answer for it."""
+
+    key = models.CharField(max_length=64, primary_key=True, help_text="A digest of its plan.")
+    game = models.ForeignKey(Game, models.CASCADE, related_name="+")
+    slot = models.PositiveSmallIntegerField(unique=True, null=True, help_text="Held while it runs.")
+    report = models.JSONField(null=True, help_text="None while it runs, and if it failed.")
+    expires_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.key

@@ -66,7 +66,7 @@ def _form(request: HttpRequest, deck: Deck, *, shared: bool) -> SimulationForm:
 def _results(request: HttpRequest, deck: Deck, games: int, seed: int, against: str = "") -> dict[str, Any]:
     setup = seat_decks(deck.game, stored_entrants(request.user, deck.game, [deck.key, against or None]))
     plan = Plan(setup, ["sensible"] * len(setup.lists), games, seed)
-    report = report_if_ready(plan, before_starting=lambda: throttle(request, "heavy"))
+    report = report_if_ready(deck.game, plan, before_starting=lambda: throttle(request, "heavy"))
     if report is None:
         return {"waiting": True}
     demo = {slug for slug, card in setup.cards.items() if card["demo"]}

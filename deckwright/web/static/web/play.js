@@ -35,7 +35,8 @@
   // The match moved on in another tab: catch up with it.
   document.addEventListener("htmx:responseError", (event) => {
     if (event.detail.xhr.status === 409 && event.detail.requestConfig.verb === "post") {
-      htmx.ajax("GET", location.pathname, { target: "#board", swap: "outerHTML" });
+      const reason = deckwright.reasonIn(event.detail.xhr.responseText);
+      htmx.ajax("GET", location.pathname, { target: "#board", swap: "outerHTML" }).then(() => deckwright.notify(reason));
     }
   });
 })();

@@ -1,0 +1,123 @@
+"""The play pages without script, and the deck page's simulation."""
+
+import re
+import sys
+import time
+
+import pytest
+
+from deckwright.core.limits import LIMITS
+from deckwright.playtest import background
+from deckwright.playtest.models import Match, Simulation
+from deckwright.playtest.services import session_of
+
+LOBBY = "/games/monsuno/play/"
+
+
+@pytest.fixture
+def jobs(monkeypatch):
+    """The simulations that pages have started, for the test to run when it likes."""
+    started = []
+    monkeypatch.setattr(background, "_in_background", started.append)
+    monkeypatch.setattr(background, "usable_cores", lambda: 2)
+    return started
+
+
+def simulation(client, deck, **parameters):
+    return client.get(f"/decks/{deck.key}/simulate/", {"games": 4, "seed": 1, **parameters})
+
+
+def test_the_lobby_names_the_house_rules_and_begins_with_the_deck_in_its_address(client, starters):
+    key = starters["Eklipse"].key
+    text = client.get(LOBBY, {"deck": key}).text
+    assert "House rules" in text
+    assert "The attacker wins a tie in speed." in text
+    assert f'value="{key}" selected' in text
+
+
+def test_a_match_is_played_with_plain_forms(client, monsuno):
+    page = client.post(LOBBY, {"player1": "random", "seed": 7}, follow=True)
+    address = page.redirect_chain[0][0]
+    while moves := re.findall('name="action" value="(.*?)"', page.text):
+        page = client.post(address, {"action": moves[0], "seat": 0}, follow=True)
+    assert re.search("You (win|lose)", page.text)
+    assert "Seed 7. Replay: action 3 of" in client.get(address, {"at": 3}).text
+    assert client.post(address, {"action": "1.recover"}).status_code == 409
+
+
+def test_the_screen_is_covered_while_it_changes_hands(client, monsuno):
+    covered = client.post(LOBBY, {"player1": "person", "seed": 7}, follow=True)
+    address, seat = covered.redirect_chain[0][0], session_of(Match.objects.get()).seat
+    assert f"Pass the screen to Player {seat + 1}" in covered.text
+    assert "data-card" not in covered.text
+    assert "data-card" in client.get(address, {"seat": seat}).text
+    covered = client.post(address, {"action": "1.recover", "seat": seat}, follow=True)
+    assert f"Pass the screen to Player {2 - seat}" in covered.text
+    assert "data-card" not in covered.text
+
+
+def test_the_lobby_refuses_an_illegal_deck_with_its_violations(client, user, own_deck):
+    client.force_login(user)
+    page = client.post(LOBBY, {"player1": "sensible", "deck0": own_deck("<b>Mine</b>", without=1).key})
+    assert page.status_code == 400
+    assert "“&lt;b&gt;Mine&lt;/b&gt;” is not legal in Tournament. Your Clip needs exactly 3" in page.text
+
+
+def test_a_game_without_an_engine_says_so_and_offers_sample_hands(client, engineless):
+    text = client.get("/games/quiet/play/").text
+    assert "Quiet has no engine" in text
+    assert text.count('href="/games/quiet/cards/pebble/"') == 5
+    assert "deal sample hands" in simulation(client, engineless).text
+
+
+def test_a_request_never_waits_for_a_simulation_and_others_queue_behind_it(client, starters, jobs):
+    deck, foe = starters["Core-Tech"], starters["S.T.O.R.M."].key
+    for seed in 1, 1, 2:
+        assert "The bots are playing" in simulation(client, deck, against=foe, seed=seed).text
+    assert len(jobs) == 1
+    jobs.pop()()
+    text = simulation(client, deck, against=foe).text
+    assert "4 games between sensible bots" in text
+    assert "<span>S.T.O.R.M. Starter</span>" in text
+    assert 'class="histogram"' in text
+    simulation(client, deck, against=foe, seed=2)
+    assert len(jobs) == 1
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_simulation_finishes_in_the_background(client, starters):
+    deadline = time.monotonic() + 120
+    while "The bots are playing" in (text := simulation(client, starters["Eklipse"]).text):
+        assert time.monotonic() < deadline
+        time.sleep(0.2)
+    assert "Win rate when drawn" in text
+
+
+def test_a_simulation_that_fails_says_so_and_frees_its_slot(client, starters, jobs, monkeypatch, tmp_path):
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "missing"))
+    simulation(client, starters["Eklipse"])
+    jobs.pop()()
+    assert "The simulation did not finish" in simulation(client, starters["Eklipse"]).text
+    assert Simulation.objects.get().slot is None
+
+
+def test_a_simulation_lost_in_a_restart_is_started_again(client, starters, jobs):
+    simulation(client, starters["Eklipse"])
+    Simulation.objects.update(expires_at="2000-01-01T00:00Z")
+    simulation(client, starters["Eklipse"])
+    assert len(jobs) == 2
+
+
+def test_a_simulation_is_bounded_and_needs_legal_decks_that_you_may_see(
+    client, user, starters, own_deck, jobs
+):
+    deck, illegal = starters["Eklipse"], own_deck(without=1)
+    assert (
+        "DECKWRIGHT_LIMIT_SIMULATION_GAMES"
+        in simulation(client, deck, games=LIMITS.simulation_games + 1).text
+    )
+    assert "Select a valid choice" in simulation(client, deck, against=illegal.key).text
+    assert simulation(client, illegal).status_code == 404
+    client.force_login(user)
+    assert "“Mine” is not legal" in simulation(client, illegal).text
+    assert jobs == []
