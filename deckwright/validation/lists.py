@@ -88,7 +88,8 @@ def _list_summary(catalogue: Catalogue, each: RestrictionList, restricts: bool) 
     if each.banned_query:
         yield f"Cards are banned where {describe(card_query(catalogue.fields, each.banned_query))}."
     if restricts:
-        yield f"A deck may use {1 if each.restricted_limit is None else each.restricted_limit} of the restricted cards."
+        most = 1 if each.restricted_limit is None else each.restricted_limit
+        yield f"A deck may use {most} of the restricted cards."
     if each.point_limit is not None:
         paid = "copy" if each.points_per_copy else "different card"
         yield f"The limit on points is {each.point_limit}, paid for each {paid}."
@@ -102,4 +103,4 @@ def _entry_text(entry: ListEntry) -> str:
         "" if entry.points is None else f"{entry.points} point{'s' * (entry.points != 1)}",
         *(f"{key.replace('_', ' ')} {value}" for key, value in sorted(entry.values.items())),
     ]
-    return titled(", ".join(filter(None, words)))
+    return ", ".join(filter(None, words)).capitalize()

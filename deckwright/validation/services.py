@@ -1,4 +1,4 @@
-"""Every change to card pools and restriction lists. None touches a deck: verdicts are worked out when read."""
+"""Every change to card pools and restriction lists. None touches a deck, whose verdict is not stored."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence

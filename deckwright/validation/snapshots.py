@@ -1,4 +1,4 @@
-"""Reading the layout in which pools and lists have ids, and each format's `snapshots` say which apply from when.
+"""The layout in which pools and lists have ids, and a format's `snapshots` say which apply from when.
 
 It is turned into this project's own documents, which are then checked like any other.
 """

@@ -1,4 +1,4 @@
-"""Repair: the fewest added and removed copies that make a deck legal, derived from the rules that judge it."""
+"""Repair: the fewest added and removed copies that make a deck legal, derived from its rules."""
 
 import time
 from collections.abc import Collection
@@ -37,7 +37,7 @@ class Repair:
         if self.conflicts:
             labels = listed([f"“{rule.label}”" for rule in self.conflicts])
             together = " together" if len(self.conflicts) > 1 else ""
-            return f"No repair exists: the cards that may be added and removed cannot satisfy {labels}{together}."
+            return f"No repair exists: no allowed change can satisfy {labels}{together}."
         if not self.found:
             return "No repair was found in the time allowed."
         if not (count := sum(abs(change.quantity) for change in self.changes)):
@@ -96,7 +96,7 @@ def repair(
 
 
 def _incumbents(rulebook: Rulebook, task: Task) -> dict[str, list[int | None]]:
-    """The cards that lead the deck now: those in a zone that rules read, or alone in one that holds one card."""
+    """The deck's leaders: the cards in a zone that rules read, and the card of a zone that holds one."""
     found: dict[str, list[int | None]] = {}
     for row, zone, _ in sorted(task.lines, key=lambda line: -task.likeness[line[0]]):
         if rulebook.accepts[zone][row]:

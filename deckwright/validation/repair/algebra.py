@@ -1,4 +1,4 @@
-"""The formulas' operations as linear constraints. Each is exact, so a solution reads as the judge reads it."""
+"""The formulas' operations as linear constraints. Each is exact, so a solution is judged alike."""
 
 import math
 from collections.abc import Sequence

@@ -15,7 +15,7 @@ _STRANGER = 0.75  # the most that a card outside the deck can score
 
 
 def likeness(catalogue: Catalogue, lines: Sequence[Line]) -> NDArray[np.float64]:
-    """By row, from 0 to 1: how many of the deck's copies share each of a card's values. Its own cards lead."""
+    """By row, from 0 to 1: how much of the deck shares each of a card's values. Its own cards lead."""
     scores = np.zeros(len(catalogue))
     fields = [
         field

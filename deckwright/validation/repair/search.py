@@ -25,7 +25,7 @@ Leaders = Mapping[str, int | None]
 
 
 class Search:
-    """Keeps the best deck that the judge has confirmed. `proved` stays true while nothing was left unsettled."""
+    """Keeps the best deck that the judge has confirmed. `proved` holds while nothing is left unsettled."""
 
     def __init__(self, rulebook: Rulebook, task: Task, deadline: float) -> None:
         self.best: DeckList | None = None

@@ -170,7 +170,7 @@ def _is_alone(members: Tally, row: int) -> bool:
 
 
 def _caps(checks: Sequence[Check]) -> Iterator[tuple[tuple[str, ...], NDArray[np.float64], Mask]]:
-    """For each plain cap: its zones, the most copies that it leaves each card, and the cards that it caps alone."""
+    """For each plain cap: its zones, the copies that it leaves each card, and the cards capped singly."""
     for check in checks:
         groups, selected = check.members.groups, check.members.weights != 0
         if check.is_cap and (groups is None or groups.members is None):

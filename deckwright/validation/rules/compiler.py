@@ -44,7 +44,7 @@ def compile_format(definition: Definition, fields: Fields, slug: str) -> list[Ru
 
 
 def check_rules(definition: Definition) -> list[Problem]:
-    """Everything wrong with a definition's measures, pools and rules."""
+    """Everything wrong with a definition's measures, zones, pools and rules."""
     formulas = Formulas(definition, Fields(definition))
     problems: list[Problem] = []
     for key, text in definition.measures.items():
@@ -56,6 +56,9 @@ def check_rules(definition: Definition) -> list[Problem]:
         return problems
     for key in {*CARD_VALUES, *LIST_VALUES}.intersection(definition.list_values):
         problems.append(Problem("reserved_name", f"“{key}” is built into every list.", "list_values"))
+    for key, zone in definition.zones.items():
+        with collecting(problems, field=f"zones.{key}.accepts"):
+            formulas.query(zone.accepts or "", leaders=False)
     for slug, format in definition.formats.items():
         with collecting(problems, field=f"formats.{slug}.pool"):
             formulas.query(format.pool or "", leaders=False)
