@@ -91,7 +91,7 @@ def test_an_upload_names_the_file_and_line_that_cannot_be_read(api, game):
 
 def test_a_search_prints_within_the_limit(api, game):
     pages = PdfReader(io.BytesIO(api.get(f"{GAME}/print/?q=type:unit&copies=10").content)).pages
-    assert [page.extract_text().count("Golem") for page in pages] == [9, 1]
+    assert [page.extract_text().count("Unit") for page in pages] == [9, 1]
     assert "Séance" not in pages[0].extract_text()
     for query, code in (("copies=501", "limit_exceeded"), ("q=nothing", "nothing_to_print")):
         assert api.get(f"{GAME}/print/?{query}").json()["errors"][0]["code"] == code

@@ -39,4 +39,8 @@ def read_listing(content: bytes | str) -> Listing:
         listing = read_xml(text)
         listing.notes = listing.notes.partition(DEMO_NOTICE)[0].strip()
         return listing
-    return read_json(text) if _JSON.match(text) else read_table(text) or read_text(text)
+    if _JSON.match(text):
+        return read_json(text)
+    # A list costs more to read, byte for byte, and an uploaded one need be no longer than a pasted one.
+    LIMITS.enforce("body_bytes", len(text), "The list has {} characters")
+    return read_table(text) or read_text(text)

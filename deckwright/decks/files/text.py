@@ -10,22 +10,24 @@ from deckwright.decks.files.listing import Line, Listing, Reading
 
 NOTES_HEADING = "## Notes"
 _LONGEST_LINE = 1_000  # a longer one is no card, and is cut before any pattern sees it
-_MOST_TAGS = 12
+_MOST_TAGS, _LONGEST_TAG = 8, 100
 
 _DETAIL = re.compile(r"(?://+|#+)?\s*(?:deck ?)?(name|format|notes)\s*: ?(.*)", re.IGNORECASE)
+_SPACES = re.compile(r"\s+")
 _SIDEBOARD = re.compile(r"SB:\s*", re.IGNORECASE)
 _BULLET = re.compile(r"[-*+•]\s+")
-_BBCODE = re.compile(r"\[/?(?:b|i|u|url|color|size|list|\*)(?:=[^\]]*)?\]", re.IGNORECASE)
-_LINK = re.compile(r"\[((?:\\.|[^\]\\])*)\]\((?:https?://|/)[^\s)]*\)")
-_EMPHASIS = re.compile(r"(?<![\w\\*])(\*\*|__|_)(?=\S)(.+?)(?<=[^\s\\])\1(?!\w)")
+_BBCODE = re.compile(r"\[/?(?:b|i|u|url|color|size|list|\*)(?:=[^\[\]]*)?\]", re.IGNORECASE)
+_LINK = re.compile(r"(?<!\\)\[((?:\\.|[^\[\]\\])*+)\]\((?:https?://|/)[^\s()]*\)")
+_EMPHASIS = re.compile(r"(?<![\w\\*])(\*\*|__|_)(?=\S)((?:\\.|[^\\*_])++)(?<=\S)\1(?!\w)")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 _ENTITY = re.compile(r"&#?\w{2,8};")
 _COUNT_FIRST = re.compile(r'"?(-?\d{1,12})"?(?:\s*[x×][\s,;]+|×|[\s,;]+)(.+)', re.IGNORECASE)
 _COUNT_APART = re.compile(r"(-?\d{1,12})(?:\s+|x)(.+)", re.IGNORECASE)
 _TIMES_FIRST = re.compile(r"[x×](\d{1,12})\s+(.+)", re.IGNORECASE)
 _COUNT_LAST = re.compile(r"(.*\S)(?:\s+[x×] ?| *[\t,;]\s*)(\d{1,12})", re.IGNORECASE)
-_PRINTING = re.compile(r"(.*\S)\s+\(([^()]*)\)(?:\s+(?![xX×]\d+$)([^\s()]*\d[^\s()]*))?")
-_TAG = re.compile(r"(?:\s\[[^\[\]]*\]|\s#[^\s#]+|\s\*\w{1,6}\*|\s\^[^^]*\^|[●•○◦☆★][\s●•○◦☆★]*)$")
+_PRINTING = re.compile(r"(?<=\S)\s\(([^()]*)\)(?:\s+(?![xX×]\d+$)([^\s()]{0,20}\d[^\s()]{0,20}))?$")
+_TAG = re.compile(r"(?:\s\[[^\[\]]*\]|\s#[^\s#]+|\s\*\w{1,6}\*|\s\^[^^]*\^)$")
+_DOTS = "●•○◦☆★ "
 _HEADING = re.compile(r"(#*)\s*(.*?)(:?)(\s*[(\[]\d+(?: cards?)?[)\]]|(?<=:)\s*\d+)?(:?)", re.IGNORECASE)
 # What sites add below a list: `40 cards`, `12 points (max 15)`.
 _TOTAL = re.compile(
@@ -66,7 +68,7 @@ def read_text(text: str) -> Listing:
 
 def read_line(written: str) -> Line:
     """Every way to take one line, whether as a card or as a heading."""
-    written = written[:_LONGEST_LINE]
+    written = _SPACES.sub(lambda run: "\t" if "\t" in run[0] else " ", written[:_LONGEST_LINE])
     if written.startswith("//"):
         return Line(None, (), heading=_heading(written.lstrip("/ "))[0], marked=True)
     section = ""
@@ -129,10 +131,13 @@ def _undecorated(text: str) -> Iterator[tuple[str, str, str]]:
     code = number = ""
     for _ in range(_MOST_TAGS):
         yield text, code, number
-        if (tag := _TAG.search(text)) and tag.start():
-            text = text[: tag.start()].rstrip()
-        elif printing := _PRINTING.fullmatch(text):
-            text, code, number = printing[1], code or printing[2], number or printing[3] or ""
+        end = max(1, len(text) - _LONGEST_TAG)
+        if tag := _TAG.search(text, end):
+            text = text[: tag.start()]
+        elif printing := _PRINTING.search(text, end):
+            text, code, number = text[: printing.start()], code or printing[1], number or printing[2] or ""
+        elif text.rstrip(_DOTS) not in (text, ""):
+            text = text.rstrip(_DOTS)
         elif text != _unquoted(text):
             text = _unquoted(text)
         else:
