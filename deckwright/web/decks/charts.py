@@ -7,7 +7,9 @@ from deckwright.cards.definition.values import show_value
 from deckwright.core.text import titled
 from deckwright.decks.statistics import Counts, counts_by
 from deckwright.validation.rules.decklist import DeckList
+from deckwright.web.decks.listing import size_of, value_label
 
+_LEAST_SHARE = 0.1  # of the deck's cards must have an attribute, for it to be worth a chart
 _MOST_CHARTS = 12
 _MOST_COLUMNS = 12
 _MOST_ROWS = 8
@@ -35,7 +37,8 @@ def charts_of(catalogue: Catalogue, deck: DeckList) -> list[Chart]:
         *(field for field in shown if field.kind in ("number", "choice", "list")),
     ]
     counted = (counts_by(catalogue, deck, field.key) for field in fields)
-    charts = [_chart(counts) for counts in counted if len(counts.values) > 1]
+    most_absent = size_of(catalogue, deck) * (1 - _LEAST_SHARE)
+    charts = [_chart(each) for each in counted if len(each.values) > 1 and each.absent <= most_absent]
     return charts[:_MOST_CHARTS]
 
 
@@ -63,7 +66,9 @@ def _columns(counts: Counts) -> list[tuple[str, int]]:
 
 def _rows(counts: Counts) -> list[tuple[str, int]]:
     commonest = sorted(counts.values, key=lambda count: -count.copies)
-    return _gathered([(titled(count.value), count.copies) for count in commonest], _MOST_ROWS, "All others")
+    return _gathered(
+        [(value_label(count.value), count.copies) for count in commonest], _MOST_ROWS, "All others"
+    )
 
 
 def _gathered(bars: list[tuple[str, int]], most: int, label: str) -> list[tuple[str, int]]:

@@ -37,7 +37,7 @@ class DrawsForm(forms.Form):
                 label="Cards that match",
                 required=False,
                 widget=forms.TextInput(
-                    {"list": "draws-terms", "placeholder": "A name or a search", "autocomplete": "off"}
+                    {"list": "draws-terms", "placeholder": "Name or search", "autocomplete": "off"}
                 ),
             )
 

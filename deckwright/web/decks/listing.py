@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from deckwright.cards.card import Card
+from deckwright.cards.card import Card, Value
 from deckwright.cards.catalogue import Catalogue
 from deckwright.cards.catalogue.search import value_order
+from deckwright.cards.definition.values import show_value
 from deckwright.core.text import titled
 from deckwright.decks.history import difference
 from deckwright.validation.rules.decklist import DeckList, Entry
@@ -41,6 +42,12 @@ class Change:
         return self.after - self.before
 
 
+def value_label(value: Value) -> str:
+    """A value that is written as a key, `sea_king`, reads `Sea king`. Any other keeps its spelling."""
+    text = show_value(value)
+    return titled(text) if text.islower() else text
+
+
 def zones_of(catalogue: Catalogue, deck: DeckList) -> list[ZoneListing]:
     """Every zone, empty or not."""
     zones = []
@@ -49,7 +56,7 @@ def zones_of(catalogue: Catalogue, deck: DeckList) -> list[ZoneListing]:
         for entry in deck.in_zone(key):
             by_type.setdefault(entry.card.type, []).append(entry)
         groups = [
-            Group(titled(kind) or "Other", sum(entry.quantity for entry in by_type[kind]), by_type[kind])
+            Group(value_label(kind) or "Other", sum(entry.quantity for entry in by_type[kind]), by_type[kind])
             for kind in sorted(by_type, key=lambda kind: value_order(catalogue.fields.type, kind))
         ]
         copies = sum(group.copies for group in groups)

@@ -59,11 +59,11 @@ def _culprits(catalogue: Catalogue, violation: Violation) -> tuple[Card, ...]:
 def _gauge(meter: Meter) -> Gauge:
     least, most = meter.min, meter.max
     if least is None:
-        bounds = "" if most is None else f"of at most {most:,}"
+        bounds = "" if most is None else f"/ max {most:,}"
     elif most is None:
-        bounds = f"of at least {least:,}"
+        bounds = f"/ min {least:,}"
     else:
-        bounds = f"of {least:,}" if least == most else f"of {least:,} to {most:,}"
+        bounds = f"/ {least:,}" if least == most else f"/ {least:,}–{most:,}"
     target = least or most
     share = min(max(meter.actual / target, 0), 1) if target else float(not meter.ok)
     broken = "bad" if meter.severity == "error" else "warn"

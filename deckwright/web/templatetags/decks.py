@@ -11,13 +11,13 @@ from deckwright.cards.card import Card
 from deckwright.cards.catalogue import Catalogue
 from deckwright.cards.catalogues import catalogue_of
 from deckwright.cards.definition.values import show_value
-from deckwright.core.text import titled
 from deckwright.decks.models import Deck
 from deckwright.decks.stored import with_lists
-from deckwright.web.decks.listing import size_of
+from deckwright.web.decks.listing import size_of, value_label
 
 register = template.Library()
 register.filter("json", json.dumps)
+register.filter("value_label", value_label)
 
 _COVER_CARDS = 3
 _LONGEST_TRAIT = 40
@@ -44,10 +44,19 @@ def deck_list(decks: Iterable[Deck], show_game: bool = True, empty: str = "No de
     return {"rows": rows, "show_game": show_game, "empty": empty}
 
 
+@register.inclusion_tag("decks/key_number.html")
+def key_number(catalogue: Catalogue, card: Card) -> dict[str, Any]:
+    """The game's first number, which is usually a cost, for the end of a line."""
+    field = next(
+        (each for each in catalogue.fields.attributes if each.kind == "number" and not each.hidden), None
+    )
+    return {"label": field.label, "value": show_value(card.attributes.get(field.key))} if field else {}
+
+
 @register.simple_tag
 def card_facts(catalogue: Catalogue, card: Card) -> dict[str, list[Any]]:
     """What a list shows of a card: its `numbers`, each with a label, and its other `traits`."""
-    numbers, traits = [], [titled(card.type)] if card.type else []
+    numbers, traits = [], [value_label(card.type)] if card.type else []
     for field in catalogue.fields.attributes:
         if field.hidden or (value := card.attributes.get(field.key)) is None:
             continue
@@ -56,5 +65,5 @@ def card_facts(catalogue: Catalogue, card: Card) -> dict[str, list[Any]]:
         elif field.kind == "flag":
             traits += [field.label] if value else []
         elif field.kind != "text":
-            traits += [titled(each) for each in field.values(card) if len(each) <= _LONGEST_TRAIT]
+            traits += [value_label(each) for each in field.values(card) if len(each) <= _LONGEST_TRAIT]
     return {"numbers": numbers, "traits": traits}

@@ -72,7 +72,10 @@
     if (does.edit) edit(does.edit);
     if (does.save) builder.save(does.save);
     if (does.point) pointAt(does.point);
-    if (does.find) showSearch(field("zone") ? { zone: does.find } : {});
+    if (does.find) {
+      form.querySelector(".more-filters").open = true;
+      showSearch(field("zone") ? { zone: does.find } : {});
+    }
     if ("retry" in does) builder.retry();
     if (does.page) {
       turnTo(does.page);
