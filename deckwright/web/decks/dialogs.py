@@ -7,6 +7,7 @@ from django.http import HttpRequest
 
 from deckwright.cards.query.parser import quote
 from deckwright.core.problems import InputError
+from deckwright.validation.repair import repair
 from deckwright.validation.rules.decklist import accepted, default_zone
 from deckwright.validation.rules.rulebook import Rulebook
 from deckwright.web.decks.draft import Draft, write_lines
@@ -37,8 +38,6 @@ def fix_dialog(
     request: HttpRequest, rulebook: Rulebook, draft: Draft, fields: Mapping[str, str]
 ) -> dict[str, Any]:
     """A repair that keeps the locked cards, and adds none that was refused."""
-    from deckwright.validation.repair import repair
-
     catalogue = draft.catalogue
     locked = list(
         dict.fromkeys(entry.card for entry in draft.cards.entries if entry.card.slug in draft.locks)
