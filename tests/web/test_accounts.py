@@ -142,6 +142,14 @@ def test_my_data_holds_my_things_and_no_secret(signed_in, user, other_user, make
     assert user.tokens.get().digest not in response.text
 
 
+def test_my_matches_are_in_my_data_and_go_with_my_account(signed_in, user, monsuno, api_as):
+    match = api_as(user).post("/api/v1/matches/", {"game": "monsuno", "seed": 7}).json()
+    (held,) = signed_in.get("/accounts/data/").json()["matches"]
+    assert (held["id"], held["seed"]) == (match["id"], 7)
+    signed_in.post("/accounts/delete/", {"password": PASSWORD})
+    assert not monsuno.matches.exists()
+
+
 def test_deleting_an_account_takes_nothing_that_others_rely_on(signed_in, user, other_user, make_game):
     published = make_game(game_text("published"), maintainer=user)
     private, shared = (make_game(game_text(s), public=False, maintainer=user) for s in ("private", "shared"))

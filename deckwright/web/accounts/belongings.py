@@ -13,6 +13,8 @@ from deckwright.authoring.pending import release_uploads
 from deckwright.cards.models import Game
 from deckwright.core.problems import Conflict
 
+_MATCH_FIELDS = ("setup", "players", "seed", "actions", "finished", "created_at", "updated_at")
+
 
 def data_of(user: User) -> dict[str, Any]:
     """Everything stored about an account, but for the hashes of its password and tokens."""
@@ -37,7 +39,10 @@ def data_of(user: User) -> dict[str, Any]:
             }
             for deck in decks
         ],
-        "matches": [],
+        "matches": [
+            {"id": match.key, "game": match.game.slug, **_fields(match, *_MATCH_FIELDS)}
+            for match in user.matches.select_related("game")
+        ],
     }
 
 
