@@ -38,12 +38,9 @@ def figures(table):
 def changes(table, *move):
     """What a move changes, beside the Power that it prints or costs."""
     before = figures(table)
-    numbers = table.actions(*move)[0].card.card.numbers
-    before["power"] += {
-        "play": numbers["power"],
-        "ninjutsu": numbers["power"],
-        "defeat": -numbers["cost"],
-    }.get(move[0], 0)
+    if piece := table.actions(*move)[0].card:
+        power, cost = piece.card.numbers["power"], piece.card.numbers["cost"]
+        before["power"] += {"play": power, "ninjutsu": power, "defeat": -cost}.get(move[0], 0)
     table.do(*move)
     table.settle()
     return {key: count - before[key] for key, count in figures(table).items() if count != before[key]}

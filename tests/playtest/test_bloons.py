@@ -284,6 +284,13 @@ class TestAbilities:
         field = Field("Bramble Trap", theirs=[PINK], their_hand=[GUST]).do("use").do("use")
         assert field.powers(1) == [80]
 
+    def test_the_game_ends_at_once_in_the_middle_of_a_chain(self):
+        field = Field(DART, mine=[10], theirs=[10], their_hand=[GUST])
+        field.cards[AIM] = play_card(GAME, AIM, effects="damage 200")
+        field.me.hand += field.make([AIM], 0)
+        field.do("place").do("use").do("use")
+        assert (field.game.outcome.winners, field.powers(1)) == ((0,), [10])
+
     def test_an_attack_whose_attacker_leaves_ends_without_a_battle(self):
         field = Field(mine=[60], theirs=[PINK], their_hand=["Static Shock"]).do("attack").do("use")
         assert (field.lives, field.me.fighters, names(field.foe.fighters)) == ((200, 200), [], [PINK])

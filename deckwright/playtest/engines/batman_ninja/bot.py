@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from random import Random
 from typing import NamedTuple
 
+from deckwright.playtest.engines.batman_ninja.moves import does_something
 from deckwright.playtest.engines.batman_ninja.state import Game, cost
 from deckwright.playtest.engines.pieces import Piece, PlayCard
 from deckwright.playtest.engines.state import Action
@@ -58,7 +59,7 @@ def advise(sight: Sight, actions: Sequence[Action], rng: Random) -> Action:
 
 def _play(sight: Sight, offered: dict[str, list[Action]]) -> Action | None:
     """Locations come first, for their effects, and Ninjutsu last, when the turn's Power is known."""
-    plays = [action for action in offered.get("play", ()) if _is_useful(action.card.card)]
+    plays = [action for action in offered.get("play", ()) if does_something(action.card.card)]
     if not plays:
         return None
     chosen = max(plays, key=lambda action: _haste(action.card.card))
@@ -68,10 +69,6 @@ def _play(sight: Sight, offered: dict[str, list[Action]]) -> Action | None:
     if "ninjutsu" in card.when and _ninjutsu_pays(sight, card):
         return Action("ninjutsu", chosen.card)
     return chosen
-
-
-def _is_useful(card: PlayCard) -> bool:
-    return bool(card.when) or card.numbers["power"] > 0 or card.type == "Location"
 
 
 def _haste(card: PlayCard) -> tuple[bool, bool, bool, bool]:

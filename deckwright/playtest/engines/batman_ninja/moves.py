@@ -4,17 +4,18 @@ from deckwright.playtest.engines.batman_ninja import turns
 from deckwright.playtest.engines.batman_ninja.abilities import play, queue
 from deckwright.playtest.engines.batman_ninja.state import Game, Step, cost
 from deckwright.playtest.engines.batman_ninja.steps import plays
-from deckwright.playtest.engines.pieces import Piece
+from deckwright.playtest.engines.pieces import Piece, PlayCard
 from deckwright.playtest.engines.state import PLAYERS, Action
 
-PLAY_ALL = Action("play-all")
+PLAY_ALL, END = Action("play-all"), Action("end")
 
 
 def offer(game: Game) -> list[Action]:
     now, player = game.now, game.players[game.now.seat]
     if player.hero is None:
         return [Action("hero", hero) for hero in game.heroes]
-    actions = plays(player.hand)
+    actions = plays([piece for piece in player.hand if does_something(piece.card)])
+    idle = plays([piece for piece in player.hand if not does_something(piece.card)])
     if len(plain_cards(player.hand)) > 1:
         actions.insert(0, PLAY_ALL)
     budget = now.power - game.surcharge
@@ -23,7 +24,7 @@ def offer(game: Game) -> list[Action]:
         actions.append(Action("kick", game.kicks[-1]))
     if (target := game.target) and cost(target) <= now.power:
         actions.append(Action("defeat", target))
-    return actions + (duty(game) or [Action("end", player.hero)])
+    return actions + (duty(game) or [END]) + idle
 
 
 def duty(game: Game) -> list[Action]:
@@ -31,6 +32,10 @@ def duty(game: Game) -> list[Action]:
     if game.now.has_attached or not (slots := game.empty_slots()):
         return []
     return [Action("attach", piece) for piece in game.attachable() if piece.card.type in slots]
+
+
+def does_something(card: PlayCard) -> bool:
+    return bool(card.when or card.numbers["power"]) or card.type == "Location"
 
 
 def plain_cards(hand: list[Piece]) -> list[Piece]:
@@ -66,4 +71,4 @@ def perform(game: Game, action: Action) -> None:
             now.power -= cost(piece)
             turns.defeat(game, piece)
         case "end":
-            turns.end_turn(game, piece)
+            turns.end_turn(game)

@@ -14,7 +14,7 @@ CASTLES = 5
 
 
 class Step(NamedTuple):
-    """Something that a card, or the turn, has yet to do."""
+    """Something that a card has yet to do."""
 
     verb: str
     seat: int
@@ -52,6 +52,7 @@ class Turn:
     locked: list[Piece] = field(default_factory=list)  # placed by Ninjutsu, so not to be gained
     has_attached: bool = False
     has_defeated: bool = False
+    is_ending: bool = False
 
 
 @dataclass(eq=False)
@@ -85,10 +86,12 @@ class Game(State):
             return 0
         return sum(step.args[0] for ability in target.card.when["stack"] for step in ability.steps)
 
-    def empty_slots(self) -> list[str]:
+    def slots(self) -> list[str]:
         target = self.target
-        slots = list(target.card.attributes.get("slots", ())) if target else []
-        return [slot for slot in slots if all(slot != each.slot for each in self.attached)]
+        return target.card.attributes.get("slots", []) if target else []
+
+    def empty_slots(self) -> list[str]:
+        return [slot for slot in self.slots() if all(slot != each.slot for each in self.attached)]
 
     def gainable(self) -> list[Piece]:
         locked = self.now.locked

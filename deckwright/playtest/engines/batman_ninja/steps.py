@@ -10,8 +10,11 @@ DECLINE = Action("decline")
 
 
 def resolve(game: Game) -> None:
-    """Do steps until one needs a choice, or none is left."""
-    while game.steps and not game.outcome:
+    """Do steps until one needs a choice, or none is left. A turn that is ending then passes on."""
+    while (game.steps or game.now.is_ending) and not game.outcome:
+        if not game.steps:
+            turns.clean_up(game)
+            continue
         step = game.steps[-1]
         if step.verb == "scout" and not game.scouted:
             game.scouted = game.main[-step.amount :]
@@ -126,8 +129,6 @@ def _do(game: Game, step: Step) -> None:
             if step.source in game.players[seat].hand:
                 game.players[seat].hand.remove(step.source)
                 play(game, step.source)
-        case "clean-up":
-            turns.clean_up(game)
 
 
 def _or_decline(actions: list[Action]) -> list[Action]:

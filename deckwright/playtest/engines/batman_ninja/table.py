@@ -1,8 +1,10 @@
 """The table as one seat sees it."""
 
 from collections.abc import Callable
+from typing import Any
 
 from deckwright.playtest.engines.batman_ninja.state import CASTLES, Game, cost
+from deckwright.playtest.engines.batman_ninja.vocabulary import MAIN_DECK
 from deckwright.playtest.engines.pieces import Piece
 from deckwright.playtest.engines.state import PLAYERS
 from deckwright.playtest.engines.view import Area, CardView, Meter, Pile, Row, Table
@@ -11,8 +13,12 @@ Show = Callable[..., CardView]
 
 
 def table(game: Game, seat: int, show: Show) -> Table:
-    seats = [_side(game, each, each == seat, show) for each in range(game.seats)]
-    return Table(seats, [_villain(game, show), _market(game, seat, show)])
+    def typed(piece: Piece, *badges: str, **state: Any) -> CardView:
+        """Slots and many cards ask for a type, so it is shown."""
+        return show(piece, piece.card.type if piece.card.type in MAIN_DECK else "", *badges, **state)
+
+    seats = [_side(game, each, each == seat, typed) for each in range(game.seats)]
+    return Table(seats, [_villain(game, typed), _market(game, seat, typed)])
 
 
 def _side(game: Game, seat: int, own: bool, show: Show) -> Area:
@@ -21,7 +27,7 @@ def _side(game: Game, seat: int, own: bool, show: Show) -> Area:
     in_play = [show(piece) for piece in player.lasting]
     if seat == now.seat and player.hero:
         meters.insert(0, Meter("Power", now.power))
-        in_play += [show(piece, "Played") for piece in now.in_play]
+        in_play += [show(piece) for piece in now.in_play]
         in_play += [show(piece, "Borrowed") for piece in now.borrowed]
     hand = (
         Row("Hand", [show(piece) for piece in player.hand]) if own else Row("Hand", hidden=len(player.hand))
@@ -31,15 +37,16 @@ def _side(game: Game, seat: int, own: bool, show: Show) -> Area:
 
 
 def _villain(game: Game, show: Show) -> Area:
-    cards = []
-    if game.villain:
-        slots = [f"{slot} slot" for slot in game.empty_slots()]
-        fallen = game.now.has_defeated
-        cards = [show(game.villain, "Defeated" if fallen else "", *slots, spent=fallen)]
-    cards += [show(piece, "Attached", _lock(game, piece)) for piece, _ in game.attached]
+    fallen = game.now.has_defeated
+    villain = [show(game.villain, "Defeated" if fallen else "", spent=fallen)] if game.villain else []
+    rows = [Row("To defeat", villain)]
+    filled = {slot: show(piece, _lock(game, piece)) for piece, slot in game.attached if slot}
+    rows += [Row(f"{slot} slot", [filled.get(slot)]) for slot in game.slots()]
+    if extra := [show(piece, _lock(game, piece)) for piece, slot in game.attached if not slot]:
+        rows.append(Row("Also attached", extra))
     meters = [Meter("Castles in place", len(game.castles), max(CASTLES, len(game.castles)))]
     piles = [Pile("Super-Villains to come", len(game.villains))]
-    return Area("Super-Villain", [Row("To defeat", cards)], meters, piles)
+    return Area("Super-Villain", rows, meters, piles)
 
 
 def _market(game: Game, seat: int, show: Show) -> Area:
@@ -47,7 +54,7 @@ def _market(game: Game, seat: int, show: Show) -> Area:
         show(piece, _lock(game, piece), now={"cost": cost(piece) + game.surcharge}) for piece in game.line_up
     ]
     kick = [show(piece, f"{len(game.kicks)} left") for piece in game.kicks[-1:]]
-    rows = [Row("Line-Up, and the Kicks" if kick else "Line-Up", line_up + kick)]
+    rows = [Row("Line-Up", line_up), Row("Kicks", kick)]
     if game.players[-1].hero is None:
         rows.insert(0, Row("Super Heroes to choose from", [show(piece) for piece in game.heroes]))
     if game.scouted and seat == game.now.seat:

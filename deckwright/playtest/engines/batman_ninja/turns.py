@@ -2,7 +2,7 @@
 
 from deckwright.core.text import listed
 from deckwright.playtest.engines.batman_ninja.abilities import attacks, queue, triggered
-from deckwright.playtest.engines.batman_ninja.state import CASTLES, HAND, Game, Step, Turn
+from deckwright.playtest.engines.batman_ninja.state import CASTLES, HAND, Game, Turn
 from deckwright.playtest.engines.pieces import Piece
 from deckwright.playtest.engines.state import PLAYERS, Outcome
 
@@ -44,10 +44,11 @@ def defeat(game: Game, villain: Piece) -> None:
         )
 
 
-def end_turn(game: Game, hero: Piece) -> None:
+def end_turn(game: Game) -> None:
     now = game.now
     in_play = [*game.players[now.seat].lasting, *now.in_play, *now.borrowed]
-    queue(game, [*triggered(game, "end", in_play, now.seat), Step("clean-up", now.seat, hero)])
+    now.is_ending = True
+    queue(game, triggered(game, "end", in_play, now.seat))
 
 
 def clean_up(game: Game) -> None:

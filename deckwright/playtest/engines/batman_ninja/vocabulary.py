@@ -5,8 +5,8 @@ from deckwright.playtest.engines.vocabulary import Number, OneOf, Term, Vocabula
 # A card type by its word in a condition.
 TYPES = {"hero": "Hero", "villain": "Villain", "equipment": "Equipment", "power": "Super Power"}
 
-_MAIN_DECK = (*TYPES.values(), "Location")
-_PLAYED = (*_MAIN_DECK, "Super-Villain", "Supply")
+MAIN_DECK = (*TYPES.values(), "Location")
+_PLAYED = (*MAIN_DECK, "Super-Villain", "Supply")
 _LASTING = ("Location", "Super-Hero")
 _OWN_TURN = ("play", "ninjutsu", "start", "after")
 _ATTACKS = ("attack", "retaliation", "retaliation-victor")
@@ -24,14 +24,14 @@ VOCABULARY = Vocabulary(
         Term(
             "ninjutsu",
             "When you put the card into the Line-Up as you play it. On a Super Hero: after each Ninjutsu.",
-            only=(*_MAIN_DECK, "Super-Hero"),
+            only=(*MAIN_DECK, "Super-Hero"),
         ),
         Term("defense", "When you discard the card to avoid an Attack.", only=_PLAYED),
         Term("attack", "When you play the card: an Attack on each foe.", only=_PLAYED),
         Term("retaliation", "When it is defeated: an Attack on each player.", only=("Super-Villain",)),
         Term("retaliation-victor", "The same, on the player who defeats it.", only=("Super-Villain",)),
         Term("stack", "Stack Ongoing: while it is the one to defeat.", only=("Mega-Castle", "Super-Villain")),
-        Term("line-up", "When the card enters the Line-Up.", only=_MAIN_DECK),
+        Term("line-up", "When the card enters the Line-Up.", only=MAIN_DECK),
     ],
     conditions=[
         Term("first", "The card just played is this turn's first of that type.", _TYPE, ("after",)),

@@ -12,7 +12,6 @@ _LABELS = {
     "kick": "Buy {card} for {price} Power",
     "defeat": "Defeat {card} for {price} Power",
     "attach": "Attach {card}{locked} to {villain}",
-    "end": "End the turn",
     "defend": "Discard {card} to avoid the Attack",
     "discard": "Discard {card}",
     "destroy": "Destroy {card} in your {pile}",
@@ -38,6 +37,8 @@ _PROMPTS = {
 def label(game: Game, action: Action) -> str:
     if action.verb == "decline":
         return _DECLINED[game.steps[-1].verb]
+    if action.verb == "end":
+        return "End the turn"
     if action.verb == "play-all":
         cards = plain_cards(game.players[game.now.seat].hand)
         total = sum(piece.card.numbers["power"] for piece in cards)

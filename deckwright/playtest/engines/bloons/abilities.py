@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from deckwright.playtest.engines.bloons.state import ROW, Aim, Game, Unit, cost, distinct
+from deckwright.playtest.engines.bloons.state import ROW, Aim, Game, Unit, cost, distinct, lives
 from deckwright.playtest.engines.bloons.vocabulary import FIGHTERS, LASTING
 from deckwright.playtest.engines.effects import Clause
 from deckwright.playtest.engines.pieces import PlayCard
@@ -109,7 +109,7 @@ def _do(game: Game, step: Clause, unit: Unit) -> None:
                 game.say("{} draws {} for {}.", name, "a card" if drawn == 1 else f"{drawn} cards", unit)
         case "lives":
             player.lives += number
-            game.say("{} gains {} lives from {}.", name, number, unit)
+            game.say("{} gains {} from {}.", name, lives(number), unit)
         case "damage":
             game.say("{} hits {}.", unit, PLAYERS[1 - seat])
             game.lose_lives(1 - seat, number)

@@ -29,7 +29,7 @@ def offer(game: Game, *, direct_tiers: bool) -> list[Action]:
     if game.stage == Stage.DISCARD:
         return discards + abilities
     attacks = _attacks(game) if game.stage == Stage.ACTION_1 else []
-    return [*_placements(game, hand, direct_tiers), *abilities, *attacks, *_sales(game, hand), *discards, END]
+    return [*_placements(game, hand, direct_tiers), *abilities, *attacks, END, *_sales(game, hand), *discards]
 
 
 def _placements(game: Game, hand: list[Unit], direct_tiers: bool) -> list[Action]:

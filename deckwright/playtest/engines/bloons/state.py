@@ -144,13 +144,11 @@ class Game(State):
             return
         player = self.players[seat]
         player.lives = max(player.lives - count, 0)
-        self.say("{} loses {} lives, leaving {}.", PLAYERS[seat], count, player.lives)
+        self.say("{} loses {}, leaving {}.", PLAYERS[seat], lives(count), player.lives)
         if not player.lives:
-            self.end((1 - seat,), f"{PLAYERS[1 - seat]} wins: {PLAYERS[seat]} has no lives left.")
-
-    def end(self, winners: tuple[int, ...], reason: str) -> None:
-        self.outcome = Outcome(winners, reason)
-        self.say("{}", reason)
+            self.outcome = Outcome(
+                (1 - seat,), f"{PLAYERS[1 - seat]} wins: {PLAYERS[seat]} has no lives left."
+            )
 
 
 def amount(card: PlayCard, verb: str) -> int:
@@ -161,6 +159,10 @@ def amount(card: PlayCard, verb: str) -> int:
             if step.name == verb:
                 total += step.args[0]
     return total
+
+
+def lives(count: int) -> str:
+    return "1 life" if count == 1 else f"{count} lives"
 
 
 def cost(card: PlayCard) -> int:

@@ -19,7 +19,9 @@ def _side(game: Game, seat: int, own: bool, lives: int, show: Show) -> Area:
     rows = [
         _row(player.side.capitalize(), [_fighter(game, unit, show) for unit in player.fighters]),
         _row("Support", [_support(game, unit, show) for unit in player.support]),
-        Row("Hand", [show(unit) for unit in player.hand]) if own else Row("Hand", hidden=len(player.hand)),
+        Row("Hand", [show(unit, _kind(unit)) for unit in player.hand])
+        if own
+        else Row("Hand", hidden=len(player.hand)),
     ]
     meters = [Meter("Lives", player.lives, max(lives, player.lives)), Meter("Cash", player.cash)]
     piles = [
@@ -30,8 +32,13 @@ def _side(game: Game, seat: int, own: bool, lives: int, show: Show) -> Area:
     return Area(f"{PLAYERS[seat]} ({player.side})", rows, meters, piles)
 
 
+def _kind(unit: Unit) -> str:
+    line = unit.card.attributes.get("line")
+    return f"{line} line" if line else unit.card.type
+
+
 def _row(label: str, cards: list[CardView]) -> Row:
-    return Row(label, [*cards, *[None] * (ROW - len(cards))])
+    return Row(label, [*cards, *[None] * (ROW - len(cards))], lined_up=True)
 
 
 def _fighter(game: Game, unit: Unit, show: Show) -> CardView:

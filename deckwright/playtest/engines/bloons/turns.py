@@ -2,7 +2,7 @@
 
 from deckwright.playtest.engines.bloons.abilities import defeat, expire, fire, is_timed, resolve_chain, uses
 from deckwright.playtest.engines.bloons.state import HAND_LIMIT, Attack, Game, Stage
-from deckwright.playtest.engines.state import PLAYERS
+from deckwright.playtest.engines.state import PLAYERS, Outcome
 
 
 def start_turn(game: Game, seat: int) -> None:
@@ -39,7 +39,7 @@ def go_on(game: Game) -> None:
     if game.chain:
         opener = game.chain[0].owner
         resolve_chain(game)
-        if opener != game.mover:
+        if opener != game.mover and not game.outcome:
             # Abilities are not limited in number, so the same moment may take another.
             offer_answer(game, opener)
             return
@@ -85,7 +85,7 @@ def _next_turn(game: Game) -> None:
         game.turn += 1
         start_turn(game, 1 - game.mover)
     else:
-        game.end((), "A draw: neither player has a card left.")
+        game.outcome = Outcome((), "A draw: neither player has a card left.")
 
 
 def _fire_all(game: Game, trigger: str) -> None:

@@ -63,7 +63,5 @@ def prompt(game: Game) -> str:
         return f"Discard: you hold {len(player.hand)} cards, and may keep {HAND_LIMIT}."
     if game.stage == Stage.ATTACK:
         return "Attack: attack again, or go on to Action 2."
-    left = ["place one card"] * (not game.has_placed) + ["sell one"] * (not game.has_sold)
-    then = " Attacking ends this stage." if game.stage == Stage.ACTION_1 else ""
-    options = listed([*left, "use Attachments and abilities"])
-    return f"{game.stage}: you have ${player.cash}, and may {options}.{then}"
+    left = ["one placement"] * (not game.has_placed) + ["one sale"] * (not game.has_sold)
+    return f"{game.stage}: you have {listed([f'${player.cash}', *left])}."
