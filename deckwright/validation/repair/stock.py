@@ -82,7 +82,7 @@ class Stock:
         return lot.used
 
     def lines(self, solution: Solution) -> Iterator[Line]:
-        """The deck of a solution. A lot's copies are dealt in turn to as few of its cards as can hold them."""
+        """The deck of a solution. A lot's copies are dealt in turn to as few cards as can hold them."""
         for lot in self.lots:
             counts = {zone: count for zone, copies in lot.copies.items() if (count := solution.of(copies))}
             if len(lot.rows) == 1 or not counts:
