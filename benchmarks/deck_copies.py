@@ -42,6 +42,4 @@ def store(count: int) -> None:
 
 
 def _lines(deck: dict) -> list[dict]:
-    return [
-        {"card": name, "quantity": copies} for name, copies in {deck["identity"]: 1, **deck["cards"]}.items()
-    ]
+    return [{"card": name, "quantity": copies} for copies, name in [(1, deck["identity"]), *deck["cards"]]]

@@ -11,6 +11,7 @@ from rest_framework.test import APIClient
 from deckwright.accounts.actors import OPERATOR
 from deckwright.accounts.models import User
 from deckwright.accounts.tokens import create_token
+from deckwright.authoring.games import create_game
 from deckwright.cards.models import Game
 from deckwright.cards.services import save_card
 from tests.support import PASSWORD, SHARED_DATA, Outcome, load_bundled, load_netrunner
@@ -76,8 +77,6 @@ def make_game(db):
     """`make_game(yaml_text, [{"name": …, "type": …, "attributes": {…}}])`."""
 
     def make(text, cards=(), *, public=True, maintainer=None):
-        from deckwright.authoring.games import create_game
-
         game = create_game(actor=maintainer or OPERATOR, text=text, public=public)
         for card in cards:
             save_card(actor=OPERATOR, game=game, given=card)

@@ -8,6 +8,7 @@ from django.core.management import call_command
 from django.test import override_settings
 
 from deckwright.accounts.actors import OPERATOR
+from deckwright.authoring.loading import bundled_folder, load_game
 from deckwright.cards.models import Game
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -23,8 +24,6 @@ class Outcome(NamedTuple):
 
 
 def load_bundled(name):
-    from deckwright.authoring.loading import bundled_folder, load_game
-
     return load_game(actor=OPERATOR, folder=bundled_folder(name))
 
 

@@ -12,6 +12,7 @@ from django.db.models import Q
 from filelock import FileLock
 
 from deckwright.accounts.models import User
+from deckwright.authoring.loading import load_missing_bundled_games
 
 _LOCK_ID = 0x6465636B
 
@@ -39,8 +40,6 @@ def migrate() -> None:
 
 def add_bundled_games() -> None:
     if settings.LOAD_BUNDLED_GAMES:
-        from deckwright.authoring.loading import load_missing_bundled_games
-
         load_missing_bundled_games()
 
 

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterator
 
 from rapidfuzz import fuzz, process
@@ -37,6 +38,17 @@ def candidates(catalogue: Catalogue, reference: str) -> list[Card]:
             card for card in _named(catalogue, qualified[1]) if fold(distinct_name(catalogue, card)) == folded
         ]
     return found or _by_faces(catalogue).get(_FACES.sub("/", folded), [])
+
+
+def by_spelling(catalogue: Catalogue) -> dict[str, Card]:
+    """What `resolve` gives for each slug, and for each exact name that only one card has."""
+
+    def build() -> dict[str, Card]:
+        counts = Counter(card.name for card in catalogue.cards)
+        named = {card.name: card for card in catalogue.cards if counts[card.name] == 1}
+        return named | {card.slug: card for card in catalogue.cards}
+
+    return catalogue.memo.get("spellings", build)
 
 
 def resolve(catalogue: Catalogue, reference: str) -> Card:

@@ -16,6 +16,7 @@ from deckwright.core.limits import LIMITS
 from deckwright.core.problems import placed, refuse
 from deckwright.decks.api import serializers
 from deckwright.decks.api.submitted import submitted_deck, text_in
+from deckwright.validation.repair import repair
 from deckwright.validation.rules.decklist import read_card, require_zone
 
 
@@ -47,8 +48,6 @@ class RepairView(JudgingView):
         responses=serializers.RepairSerializer,
     )
     def post(self, request: Request, game: str) -> Response:
-        from deckwright.validation.repair import repair
-
         deck = submitted_deck(self.catalogue, request.data)
         locked = _cards_in(self.catalogue, request.data, "locked")
         additions = text_in(request.data, "additions") or ""

@@ -98,12 +98,23 @@ class VerdictSerializer(serializers.Serializer):
 
 class RepairInputSerializer(DeckInputSerializer):
     locked = serializers.ListField(
-        child=serializers.CharField(), required=False, help_text="Cards that must stay, by slug or name."
+        child=serializers.CharField(),
+        required=False,
+        help_text="Cards that keep their counts, by slug or name.",
     )
     additions = serializers.CharField(required=False, help_text="A query for the cards that may be added.")
 
 
+class ConflictingRuleSerializer(serializers.Serializer):
+    rule = serializers.CharField()
+    label = serializers.CharField()  # type: ignore[assignment]
+    text = serializers.CharField()
+
+
 class RepairSerializer(serializers.Serializer):
+    found = serializers.BooleanField(help_text="False when no repair exists, or none was found in time.")
+    message = serializers.CharField()
+    conflicts = ConflictingRuleSerializer(many=True, help_text="Rules that no deck can meet together.")
     changes = EntrySerializer(many=True, help_text="Removals are negative.")
     cards = EntrySerializer(many=True, help_text="The repaired deck.")
     optimal = serializers.BooleanField(help_text="True only when no shorter repair can exist.")

@@ -15,6 +15,7 @@ from django.core.management.sql import emit_post_migrate_signal
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.state import ProjectState
 from pydantic import BaseModel
 
 from deckwright.accounts.models import User
@@ -50,7 +51,7 @@ def restore_backup(path: Path, *, replace: bool) -> Manifest:
                 message = "This site already has games or accounts. Add --replace to delete them and restore."
                 raise refuse("not_empty", message)
             _drop_tables()
-            state = MigrationExecutor(connection).migrate(manifest.migrations)
+            state = _shape_tables(set(manifest.migrations))
             models = {
                 model._meta.label_lower: model for model in state.apps.get_models(include_auto_created=True)
             }
@@ -100,6 +101,14 @@ def _drop_tables() -> None:
     tables = [*connection.introspection.django_table_names(only_existing=True), "django_migrations"]
     cascade = " CASCADE" if connection.vendor == "postgresql" else ""
     _execute([f"DROP TABLE IF EXISTS {connection.ops.quote_name(table)}{cascade}" for table in tables])
+
+
+def _shape_tables(migrations: set[tuple[str, str]]) -> ProjectState:
+    """Make the tables as these migrations left them."""
+    executor = MigrationExecutor(connection)
+    nodes = executor.loader.graph.node_map
+    latest = [key for key in migrations if not any(child.key in migrations for child in nodes[key].children)]
+    return executor.migrate(sorted(latest))
 
 
 def _load_table(archive: zipfile.ZipFile, model: Any, table: Table) -> None:

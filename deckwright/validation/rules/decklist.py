@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import orjson
 
 from deckwright.cards.card import Card
 from deckwright.cards.catalogue import Catalogue, Mask, names
 from deckwright.cards.definition.schema import Definition
 from deckwright.cards.query import Vocabulary, bind, parse
 from deckwright.core.limits import LIMITS
-from deckwright.core.problems import InputError, Problem, collecting, raise_any, refuse
+from deckwright.core.problems import Problem, collecting, raise_any, refuse
 from deckwright.core.text import fold_label, listed, nearest
 
 Line = tuple[Card, str | None, int]  # a card, its zone or None for the default, and its copies
@@ -129,44 +130,45 @@ def read_cards(catalogue: Catalogue, cards: object) -> DeckList:
     if not isinstance(cards, list):
         raise refuse("not_a_list", "This must be a list of {card, quantity, zone}.", field="cards")
     LIMITS.enforce("deck_lines", len(cards), "The deck has {} lines", field="cards")
+    spelled, zones, most = names.by_spelling(catalogue), catalogue.definition.zones, LIMITS.line_copies
     lines: list[Line] = []
     problems: list[Problem] = []
     for index, given in enumerate(cards):
-        if not isinstance(given, dict):
-            problems.append(
-                Problem("not_an_object", "This must be {card, quantity, zone}.", f"cards.{index}")
-            )
-        else:
-            try:
-                zone = _read_zone(catalogue, given.get("zone"))
-                quantity = _read_quantity(catalogue, given.get("quantity", 1))
-                lines.append((read_card(catalogue, given.get("card")), zone, quantity))
-            except InputError:
-                problems += _problems_of(catalogue, given, index)
+        try:
+            # Nearly every line is written just so, and this halves the cost of a validation request.
+            card, zone, quantity = spelled[given["card"]], given.get("zone"), given.get("quantity", 1)
+            if type(quantity) is int and 0 < quantity <= most and (zone is None or zone in zones):
+                lines.append((card, zone, quantity))
+                continue
+        except (KeyError, TypeError):
+            pass
+        with collecting(problems):
+            lines.append(_read_line(catalogue, given, f"cards.{index}"))
         if len(problems) >= _MOST_PROBLEMS:
             break
     raise_any(problems)
     return check_size(build_deck(catalogue, lines))
 
 
-def _problems_of(catalogue: Catalogue, given: dict[str, Any], index: int) -> list[Problem]:
-    """Everything wrong with one line. Kept off the path of good lines, which it would slow."""
+def _read_line(catalogue: Catalogue, given: object, field: str) -> Line:
+    if not isinstance(given, dict):
+        raise refuse("not_an_object", "This must be {card, quantity, zone}.", field=field)
     problems: list[Problem] = []
-    for key, read in (("card", read_card), ("quantity", _read_quantity), ("zone", _read_zone)):
-        with collecting(problems, field=f"cards.{index}.{key}"):
-            read(catalogue, given.get(key, 1 if key == "quantity" else None))
-    return problems
+    with collecting(problems, field=f"{field}.card"):
+        card = read_card(catalogue, given.get("card"))
+    with collecting(problems, field=f"{field}.quantity"):
+        quantity = _read_quantity(given.get("quantity", 1))
+    with collecting(problems, field=f"{field}.zone"):
+        zone = None if given.get("zone") in (None, "") else require_zone(catalogue.definition, given["zone"])
+    raise_any(problems)
+    return card, zone, quantity
 
 
-def _read_zone(catalogue: Catalogue, zone: object) -> str | None:
-    return None if zone is None or zone == "" else require_zone(catalogue.definition, zone)
-
-
-def _read_quantity(catalogue: Catalogue, quantity: Any) -> int:
+def _read_quantity(quantity: Any) -> int:
     if type(quantity) not in (int, float) or quantity < 1 or quantity % 1:
-        raise refuse("bad_quantity", f"A quantity is a whole number from 1 up, not {str(quantity)[:40]!r}.")
-    if quantity > LIMITS.line_copies:
-        raise LIMITS.exceeded("line_copies", f"The line has {quantity:,.0f} copies")
+        shown = orjson.dumps(quantity).decode()[:40]
+        raise refuse("bad_quantity", f"A quantity is a whole number from 1 up, not {shown}.")
+    LIMITS.enforce("line_copies", int(quantity), "The line has {} copies")
     return int(quantity)
 
 

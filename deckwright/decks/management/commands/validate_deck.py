@@ -48,6 +48,8 @@ class Command(SiteCommand):
         if options["repair"]:
             locked = [read_card(catalogue, name) for name in options["lock"]]
             fix = repair(rulebook, file.cards, locked=locked, additions=options["additions"])
+        for remark in file.remarks:
+            self.stderr.write(remark)
         if options["json"]:
             document = verdict.as_json() | ({"repair": fix.as_json()} if fix else {})
             self.stdout.write(orjson.dumps(document, option=orjson.OPT_INDENT_2).decode())
@@ -66,7 +68,6 @@ class Command(SiteCommand):
             self.stdout.write(f"- Warning: {warning.message} [{warning.rule}]")
 
     def _say_repair(self, fix: Repair) -> None:
-        found = fix.as_json()
-        self.stdout.write(f"\n{found['message']}")
-        for change in found["changes"]:
-            self.stdout.write(f"{change['quantity']:+} {change['name']} ({change['zone']})")
+        self.stdout.write(f"\n{fix.message}")
+        for change in fix.changes:
+            self.stdout.write(f"{change.quantity:+} {change.card.name} ({change.zone})")
