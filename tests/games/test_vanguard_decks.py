@@ -269,3 +269,14 @@ def test_a_deck_sent_with_no_zones_is_told_of_the_ride_deck_and_repair_moves_fou
         == [("ride", True)] * 4
     )
     assert sum(abs(each["quantity"]) for each in repair["changes"]) == 8
+
+
+def test_a_sheets_own_type_set_and_number_win_over_the_columns_that_stand_in_for_them(command, api, tmp_path):
+    sheet = tmp_path / "mine.csv"
+    sheet.write_text(
+        "name,type,order_type,keywords,set,number,id\nMy Pass,ticket,Blitz,Sentinel,my_set,7,abc_001\n"
+    )
+    assert command("import_cards", "vanguard", sheet).code == 0
+    card = api.get("/api/v1/games/vanguard/cards/my-pass/").json()
+    assert (card["type"], card["attributes"]["keywords"]) == ("ticket", ["Sentinel"])
+    assert [(each["set"], each["number"]) for each in card["printings"]] == [("my_set", "7")]
