@@ -1,5 +1,6 @@
 """The table: one seat's view of a match, with its moves and its log."""
 
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
@@ -10,9 +11,10 @@ from django.views.decorators.cache import never_cache
 from deckwright.cards.catalogues import catalogue_of
 from deckwright.config.api.pagination import whole_number
 from deckwright.playtest.engines.state import PLAYERS
+from deckwright.playtest.engines.view import View
 from deckwright.playtest.models import Match
 from deckwright.playtest.services import get_match, play_move, session_of
-from deckwright.playtest.sessions import PERSON, Session
+from deckwright.playtest.sessions import PERSON, Move, Session
 from deckwright.web.pages import page, wants_fragment
 from deckwright.web.play.lobby import PLAYER_LABELS
 
@@ -41,7 +43,7 @@ def match(request: HttpRequest, key: str) -> HttpResponse:
 
 def _table(stored: Match, session: Session) -> dict[str, Any]:
     view = session.engine.view(session.state, session.seat)
-    moves = [] if stored.finished else session.legal_moves()
+    moves = [] if stored.finished else _with_twins(session.legal_moves(), view)
     seats = [
         {
             "area": area,
@@ -62,12 +64,27 @@ def _table(stored: Match, session: Session) -> dict[str, Any]:
         "others": seats[view.seat + 1 :] + seats[: view.seat],
         "moves": moves,
         "playable": {card for move in moves for card in move.cards},
-        "turns": turns[::-1],
+        "turns": turns,
         "outcome": session.outcome,
         "headline": _headline(session),
         "notes": session.setup.notes,
         "replay": {"at": shown, "of": last, "steps": steps, "seed": stored.seed} if stored.finished else None,
     }
+
+
+def _with_twins(moves: list[Move], view: View) -> list[Move]:
+    """Engines offer one move for identical cards in a row; let it light up each of them."""
+    offered = {card for move in moves for card in move.cards}
+    twins: dict[int, list[int]] = {}
+    for row in (row for area in (*view.seats, *view.shared) for row in area.rows):
+        cards = [card for card in row.cards if card]
+        spare = [card for card in cards if card.id not in offered]
+        for card in cards:
+            twins[card.id] = [other.id for other in spare if replace(other, id=card.id) == card]
+    return [
+        move._replace(cards=[*move.cards, *(twin for id in move.cards for twin in twins.get(id, ()))])
+        for move in moves
+    ]
 
 
 def _player(session: Session, seat: int) -> str:
