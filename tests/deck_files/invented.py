@@ -26,7 +26,8 @@ formats:
 NAMES = (
     "Miller's Oath", "Séance Bell", "Æther Well", "Golem 2.0", "7 Bells", "Bells", "Half-Moon Gate", "Xeno",
     "X Factor", "Factor", "Dawn // Dusk", 'Bo, "Lucky" Smith', "=SUM(A1)", "+2 Mace", "-1 Curse", "@Home",
-    "Rock & Roll <Live>", "Scout [Elite]", "Scout", "#1 Fan", "Gate x2", "Gate", "竜の巫女", "Sentry", "Total",
+    "Rock & Roll <Live>", "Scout [Elite]", "Scout", "#1 Fan", "Gate x2", "Gate", "竜の巫女",
+    "Sentry", "Total",
 )  # fmt: skip
 
 

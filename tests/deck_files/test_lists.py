@@ -107,6 +107,7 @@ def test_a_zone_ends_at_a_gap_or_a_type_heading_for_cards_that_it_does_not_accep
     expected = {QUEEN: 1, "Golem": 3}
     assert read("Leader:\n1 Queen Maud: The Bold\n\n3 Golem") == expected
     assert read("Leader:\n1 Queen Maud: The Bold\nUnits\n3 Golem") == expected
+    assert read("Leader: Queen Maud: The Bold\n3 Golem") == expected
     assert read("Leader:\n3 Golem") == {("Golem", "leader"): 3}
 
 
@@ -159,6 +160,9 @@ def test_every_bad_line_is_reported_with_its_number_and_the_nearest_names():
         ("3 Xeno\nGolem (3)", 2),
         ("3 Golem\n3 no such thing", 2),
         ("No Such Thing", 1),
+        ("Leader:\nNo Such Thing\n\n3 Golem", 2),
+        ("Leader: No Such Thing\n\n3 Golem", 1),
+        ("3 Golem\n\n4. Xeno", 3),
         ("3 Golem // not a comment", 1),
         ("3 No Such Thing\n\n3 Golem", 1),
     ],
@@ -186,6 +190,7 @@ def test_a_spreadsheet_may_have_a_title_blank_rows_and_a_total(separator):
         '{"cards": [{"card": "golem", "quantity": 3}]}',
         '[{"Name": "Golem", "Count": "3"}]',
         '{"cards": {"Golem": 3}}',
+        '```json\n{"cards": {"Golem": "3.00E+00"}}\n```\n',
     ],
 )
 def test_json_is_read_in_its_usual_shapes(content):
@@ -194,7 +199,7 @@ def test_json_is_read_in_its_usual_shapes(content):
 
 def test_a_lackey_file_may_have_a_doctype_and_a_bare_ampersand():
     content = (
-        '\n<?xml version="1.0" encoding="ISO-8859-1"?>\n<!DOCTYPE deck SYSTEM "deck.dtd">\n<deck version="0.8">'
+        '\n<?xml version="1.0" encoding="ISO-8859-1"?>\n<!DOCTYPE deck SYSTEM "deck.dtd">\n<deck>'
         '<superzone name="Deck"><card><name>Rock & Roll &lt;Live></name></card>'
         "<card><name>Séance Bell</name></card></superzone></deck>"
     )
@@ -202,7 +207,7 @@ def test_a_lackey_file_may_have_a_doctype_and_a_bare_ampersand():
 
 
 def test_cockatrice_tokens_are_left_out_and_that_is_said():
-    zones = '<zone name="main"><card number="2" name="Golem"/></zone><zone name="tokens"><card name="Imp"/></zone>'
+    zones = '<zone name="main"><card name="Golem"/></zone><zone name="tokens"><card name="Imp"/></zone>'
     file = read_deck_file(GAME, f"<cockatrice_deck>{zones}</cockatrice_deck>")
     assert (len(file.cards.entries), file.remarks) == (1, ("The tokens were left out.",))
 
@@ -230,6 +235,8 @@ def test_cockatrice_tokens_are_left_out_and_that_is_said():
         ('{"name": "a\\u0000", "cards": []}', "not_text"),
         ('{"title": "Not a deck"}', "unknown_deck_file"),
         ("Name,Count\nGolem,some", "bad_quantity"),
+        ("Name;Count\nGolem;1,000", "bad_quantity"),
+        ("Count,Zone\n3,Main", "no_name_column"),
         ("10000 Golem", "limit_exceeded"),
         ("9999 Golem\n1 Golem", "limit_exceeded"),
         ("1 Golem\n" * 2_001, "limit_exceeded"),

@@ -99,6 +99,20 @@ def test_a_face_shows_zero_and_symbols_and_leaves_out_what_is_absent_or_hidden()
     assert [line.text for line in lines_of(draw_face(game, card))] == ["Imp", "0", "Cost", "X", "Power", "G"]
 
 
+def test_a_number_is_never_cut_however_many_share_the_face():
+    values = {f"n{index}": 1_234_560 + index for index in range(8)}
+    attributes = ", ".join(f"{key}: {{type: number}}" for key in values)
+    card = Card("a", "Imp", attributes=values)
+    game = catalogue_of([card], f"{{format_version: 1, slug: g, name: G, attributes: {{{attributes}}}}}")
+    shown = " ".join(line.text for line in lines_of(draw_face(game, card)))
+    assert all(str(value) in shown for value in values.values())
+
+
+def test_simple_markup_is_left_off_a_face():
+    face = face_of(Card("a", "Imp", text="<strong>Swift</strong><br>**Flying** if 2*3 < <X>"))
+    assert [line.text for line in lines_of(face)][1:3] == ["Swift", "Flying if 2*3 < <X>"]
+
+
 def test_a_card_of_a_named_colour_is_drawn_in_it():
     cards = [Card(colour, colour, attributes={"ink": colour.upper()}) for colour in ("red", "blue")]
     game = catalogue_of(cards, "{format_version: 1, slug: g, name: G, attributes: {ink: {type: choice}}}")
@@ -114,7 +128,7 @@ def test_the_tournament_list_has_the_zones_that_count_and_their_totals():
     text = " ".join(page.extract_text().split())
     for words in (
         "Rocks",
-        "Grand Duel · 6 cards",
+        "Grand Duel",
         "6 Main deck",
         "3 Golem",
         "2 Mock-Up †",

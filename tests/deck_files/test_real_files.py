@@ -86,3 +86,16 @@ def test_lackey_decks_resolve_against_their_sheets(command, shared_data, game):
             read_deck_file(catalogue, export_deck(catalogue, file, "dek", base_url="").content).cards
             == file.cards
         )
+
+
+def test_lists_of_printing_numbers_resolve_into_their_zones(command, bundled, shared_data):
+    bundled("vanguard")
+    assert command("import_cards", "vanguard", shared_data / "vanguard/cards.csv").code == 0
+    catalogue = open_catalogue(OPERATOR, "vanguard")
+    decks = [
+        read_deck_file(catalogue, path.read_bytes()).cards for path in shared_data.glob("vanguard/decks/*")
+    ]
+    sizes = [
+        [sum(entry.quantity for entry in deck.in_zone(zone)) for zone in ("ride", "main")] for deck in decks
+    ]
+    assert sizes == [[4, 46]] * 6

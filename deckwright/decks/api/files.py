@@ -19,7 +19,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from deckwright.cards.api.base import GameView, actor_of
+from deckwright.cards.api.base import GameView
 from deckwright.cards.api.cards import ORDERING, SEARCH_PARAMETERS
 from deckwright.cards.catalogue import Catalogue
 from deckwright.cards.catalogue.search import search
@@ -27,14 +27,13 @@ from deckwright.cards.catalogues import catalogue_of
 from deckwright.config.api.throttling import HeavyThrottle, Throttle
 from deckwright.config.api.views import download, validated
 from deckwright.core.limits import LIMITS
-from deckwright.decks.api.decks import DECK_ID
+from deckwright.decks.api.decks import DECK_ID, DeckBaseView
 from deckwright.decks.api.serializers import DeckCardsSerializer, EntrySerializer
 from deckwright.decks.api.submitted import submitted_deck
 from deckwright.decks.exports import CONTENT_TYPES, EXPORTS, PRINTED, export_deck, print_cards
 from deckwright.decks.files import DeckFile, read_deck_file
 from deckwright.decks.models import NAME_LENGTH
 from deckwright.decks.printing.pdf import PAPERS
-from deckwright.decks.services import get_deck
 from deckwright.decks.stored import list_of
 
 _KIND = OpenApiParameter(
@@ -92,7 +91,7 @@ class Exporting(APIView):
         return download(export.content, export.content_type, export.filename)
 
 
-class DeckExportView(Exporting):
+class DeckExportView(Exporting, DeckBaseView):
     @extend_schema(
         operation_id="decks_export",
         summary="A saved deck as a file",
@@ -101,7 +100,7 @@ class DeckExportView(Exporting):
         responses=_FILES,
     )
     def get(self, request: Request, id: str) -> HttpResponse:
-        deck = get_deck(actor_of(request), id)
+        deck = self.deck
         cards = list_of(deck)
         return self.exported(
             catalogue_of(deck.game), DeckFile(cards, deck.name, deck.format.slug, deck.notes)

@@ -11,7 +11,8 @@ from deckwright.validation.rules.decklist import DeckList, Entry
 
 DEMO_NOTICE = "Demonstration cards, not official ones: "
 
-_WHOLE_NUMBER = re.compile(r"([0-9]{1,12})(?:[.,]0{1,2})?\s*[x×]?", re.IGNORECASE)
+# As a spreadsheet may format it: `3`, `3,00`, `3.00E+00`. `1,000` could be 1 or 1000, so it is refused.
+_COUNT = re.compile(r"\+?(\d{1,12}(?:[.,]\d{1,2}|(?:\.\d{1,15})?e\+?0?\d)?)\s*[x×]?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -69,10 +70,12 @@ def read_quantity(given: object) -> int:
     """A count from a cell, an attribute or a JSON value; 1 when there is none."""
     if given is None or given == "":
         return 1
-    if not (match := _WHOLE_NUMBER.fullmatch(str(given).strip())):
-        raise refuse("bad_quantity", f"“{str(given)[:40]}” is not a whole number of copies.")
-    LIMITS.enforce("line_copies", int(match[1]), "The line has {} copies")
-    return int(match[1])
+    written = str(given).strip()
+    match = _COUNT.fullmatch(written)
+    if not match or not (number := float(match[1].replace(",", "."))).is_integer():
+        raise refuse("bad_quantity", f"“{written[:40]}” is not a whole number of copies.")
+    LIMITS.enforce("line_copies", int(number), "The line has {} copies")
+    return int(number)
 
 
 def merged(copies: Iterable[Line]) -> list[Line]:
@@ -92,7 +95,8 @@ def zones_of(file: DeckFile) -> list[tuple[str, list[Entry]]]:
 
 def demo_notice(file: DeckFile) -> list[str]:
     """The line that names a deck's demonstration cards, if it has any."""
-    names = dict.fromkeys(
-        " ".join(entry.card.name.split()) for entry in file.cards.entries if entry.card.demo
-    )
+    entries = file.cards.entries
+    if len(entries) > 1 and all(entry.card.demo for entry in entries):
+        return [DEMO_NOTICE + "all in this deck"]
+    names = dict.fromkeys(" ".join(entry.card.name.split()) for entry in entries if entry.card.demo)
     return [DEMO_NOTICE + "; ".join(names)] if names else []

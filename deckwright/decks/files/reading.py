@@ -1,6 +1,8 @@
 """Reading a deck file, whose kind is found from its content."""
 
 import re
+from dataclasses import replace
+from pathlib import PureWindowsPath
 
 from deckwright.cards.catalogue import Catalogue
 from deckwright.core.encoding import decode
@@ -9,11 +11,12 @@ from deckwright.core.problems import placed, refuse
 from deckwright.core.text import is_storable
 from deckwright.decks.files.json_files import read_json
 from deckwright.decks.files.listing import DEMO_NOTICE, DeckFile, Listing
-from deckwright.decks.files.resolving import named_after, resolve_listing
+from deckwright.decks.files.resolving import resolve_listing
 from deckwright.decks.files.table import read_table
 from deckwright.decks.files.text import read_text
 from deckwright.decks.files.xml_files import read_xml
 
+_FENCE = re.compile(r"\A```\w*$|^```\n?\Z", re.MULTILINE)  # around a list copied from a chat
 _XML = re.compile(r"\s*<[?!a-zA-Z]")
 _JSON = re.compile(r'\s*(\{\s*("|\}|$)|\[\s*([{\["\]]|$))')  # a list may open with `[b]` or a link
 
@@ -21,7 +24,8 @@ _JSON = re.compile(r'\s*(\{\s*("|\}|$)|\[\s*([{\["\]]|$))')  # a list may open w
 def read_deck_file(catalogue: Catalogue, content: bytes | str, filename: str = "") -> DeckFile:
     """The deck in a file or a pasted list. The refusal lists every line that names no card."""
     with placed(file=filename or None):
-        return named_after(resolve_listing(catalogue, read_listing(content)), filename)
+        file = resolve_listing(catalogue, read_listing(content))
+    return file if file.name else replace(file, name=PureWindowsPath(filename).stem)
 
 
 def read_listing(content: bytes | str) -> Listing:
@@ -31,6 +35,8 @@ def read_listing(content: bytes | str) -> Listing:
         decode(content) if isinstance(content, bytes) else content.replace("\r\n", "\n").replace("\r", "\n")
     )
     text = text.removeprefix("\ufeff")
+    if text.startswith("```"):
+        text = _FENCE.sub("", text)
     if not is_storable(text):
         raise refuse("not_text", "The deck list holds a NUL or another character that is not text.")
     if not text.strip():

@@ -30,6 +30,8 @@ def read_table(text: str) -> Listing | None:
             continue
         if columns is None:
             continue
+        if "name" not in columns:
+            raise refuse("no_name_column", "No column is headed “Name” or “Card”.", line=rows.line_num)
         listing = Listing("csv")
         problems: list[Problem] = []
         try:
@@ -57,7 +59,7 @@ def _columns(row: list[str]) -> dict[str, int] | None:
     for key, words in _HEADINGS.items():
         if known := [word for word in words.split(", ") if word in headings]:
             columns[key] = headings.index(known[0])
-    return columns if "name" in columns and len(columns) > 1 else None
+    return columns if len(columns) > 1 else None
 
 
 def _line(cells: dict[str, str], number: int) -> Line:

@@ -14,7 +14,7 @@ from deckwright.decks.printing.shapes import Box, Drawing, Shape
 from deckwright.decks.printing.typesetting import Paragraph, fitted, one_line
 
 _MARGIN, _LIST_TOP, _GUTTER = 42, 190, 18
-_ROOMY_ROW, _GOOD_ROW, _TIGHTEST_ROW = 20, 13, 7
+_ROOMY_ROW, _GOOD_ROW, _TIGHTEST_ROW = 20, 16, 7
 _MOST_COLUMNS = 4
 _GREY, _RULE, _BAND = "#59636e", "#c8ccd0", "#eceef0"
 
@@ -26,9 +26,8 @@ def print_decklist(catalogue: Catalogue, file: DeckFile, paper: str) -> bytes:
     width, height = page = paper_size(paper)
     inner = width - 2 * _MARGIN
     rows = list(_rows(catalogue, file))
-    total = sum(copies for copies, _, heads in rows if heads)
     format_name = definition.format_name(file.format or definition.default_format)
-    summary = f"{definition.name} · {format_name} · {total:,} card{'' if total == 1 else 's'}"
+    summary = f"{definition.name} · {format_name}"
     shapes: list[Shape] = [
         one_line(file.name or "Deck list", _MARGIN, 64, inner, 22, INK, bold=True),
         one_line(summary, _MARGIN, 84, inner, 11, _GREY),
@@ -62,7 +61,7 @@ def _columns(rows: list[Row], width: float, height: float) -> Iterator[Shape]:
         raise refuse(
             "too_long", f"The list has {len(rows):,} lines, and one page holds {most}. Export it as text."
         )
-    count = min(_MOST_COLUMNS, max(2, math.ceil(len(rows) * _GOOD_ROW / height)))
+    count = min(_MOST_COLUMNS, max(1, math.ceil(len(rows) * _GOOD_ROW / height)))
     deep = max(math.ceil(len(rows) / count), int(height / _ROOMY_ROW))
     step, each = height / deep, (width + _GUTTER) / count - _GUTTER
     size = min(10.5, 0.72 * step)

@@ -8,6 +8,7 @@ from deckwright.cards.catalogue import Catalogue
 from deckwright.cards.definition.schema import Definition
 from deckwright.cards.definition.values import show_value
 from deckwright.core.text import titled
+from deckwright.decks.printing.fonts import width_of
 from deckwright.decks.printing.ornament import ornament, star
 from deckwright.decks.printing.palette import (
     INK,
@@ -27,9 +28,12 @@ DEMO_MARK = "Demonstration card"
 _SHORT_SIDE = 630  # so that a unit is a tenth of a millimetre on the usual card
 _CORNER, _FRAME, _MARGIN = 30, 18, 42
 _TITLE, _TYPE_LINE, _FOOTER, _TILE = 124, 56, 58, 96
-_MOST_TILES = 6
+_MOST_TILES, _ROOMY_TILE = 6, 128
 _COMFORTABLE = 27  # the picture gives way before the text gets smaller than this
 _KEY = re.compile(r"[a-z0-9]+([_-][a-z0-9]+)*")
+# Sheets made for other card tools often hold a little HTML or Markdown.
+_BREAK = re.compile(r"\n|<(?:br ?/?|li|p)>")
+_EMPHASIS = re.compile(r"</?(?:b|i|u|em|strong|ul)>|</(?:li|p)>|\*\*(?=\w)|(?<=[\w.:!])\*\*")
 
 
 def size_of(definition: Definition) -> tuple[float, float]:
@@ -43,9 +47,10 @@ def draw_face(catalogue: Catalogue, card: Card) -> Drawing:
     palette = palette_of(catalogue, card)
     dark = palette.tone(0.15)
     numbers, kinds, details = _sorted_values(catalogue, card)
-    paragraphs = [Paragraph(line, INK) for line in card.text.split("\n")]
+    paragraphs = [Paragraph(line, INK) for line in _BREAK.split(_EMPHASIS.sub("", card.text))]
     paragraphs.append(Paragraph(SEPARATOR.join(details), palette.tone(0.27)))
-    art, body = _shared_out(paragraphs, inner, height - _TITLE - _TYPE_LINE - _FOOTER, bool(numbers))
+    band = _TYPE_LINE if kinds else _FRAME / 2
+    art, body = _shared_out(paragraphs, inner, height - _TITLE - band - _FOOTER, bool(numbers))
     panel = _TITLE + art
     name = fitted([Paragraph(card.name, WHITE, bold=True)], inner, _TITLE - 24, most=56, least=20)
     shapes: list[Shape] = [
@@ -54,9 +59,9 @@ def draw_face(catalogue: Catalogue, card: Card) -> Drawing:
         *name.at(_MARGIN, (_TITLE + 8 - name.height) / 2),
         *_tiles(numbers, palette, inner, panel - _TILE - 14),
         Box(0, panel, width, height - panel, PAPER),
-        Box(0, panel, width, _TYPE_LINE, palette.tone(0.25)),
+        Box(0, panel, width, band, palette.tone(0.25)),
         one_line(SEPARATOR.join(kinds), _MARGIN, panel + 39, inner, 32, WHITE, bold=True),
-        *body.at(_MARGIN, panel + _TYPE_LINE + 18),
+        *body.at(_MARGIN, panel + band + 18),
         *_footer(catalogue, card, palette, width, height),
         Box(0, 0, width, height, dark, _CORNER, outline=_FRAME),
     ]
@@ -118,15 +123,24 @@ def _shared_out(paragraphs: list[Paragraph], width: float, room: float, tiled: b
 
 
 def _tiles(numbers: list[tuple[str, str]], palette: Palette, width: float, top: float) -> Iterator[Shape]:
-    gap = 10
-    each = min(132, (width + gap) / max(1, len(numbers)) - gap)
-    for index, (label, value) in enumerate(numbers):
-        x = _MARGIN + index * (each + gap)
-        caption = fitted([Paragraph(label, palette.tone(0.25), bold=True)], each - 12, 33, most=23, least=12)
-        yield Box(x, top + 3, each, _TILE, palette.tone(0.2), radius=14)
-        yield Box(x, top, each, _TILE, PAPER, radius=14)
-        yield one_line(value, x + 6, top + 54, each - 12, 56, INK, bold=True, align=0.5)
-        yield from caption.at(x + 6, top + 76 - caption.height / 2, centred_in=each - 12)
+    """Tiles of one width where there is room; where there is not, long numbers and labels get more of it."""
+    gap, padding, size = 10, 7, 56
+    room = width - gap * (len(numbers) - 1)
+    needs = [
+        2 * padding + max(66, width_of(value, size, True), min(110, width_of(label, 15, True)))
+        for label, value in numbers
+    ]
+    roomy = [max(_ROOMY_TILE, need) for need in needs]
+    widths = roomy if sum(roomy) <= room else [need * room / sum(needs) for need in needs]
+    x: float = _MARGIN
+    for (label, value), whole in zip(numbers, widths, strict=True):
+        inner = whole - 2 * padding
+        caption = fitted([Paragraph(label, palette.tone(0.25), bold=True)], inner, 33, most=23, least=10)
+        yield Box(x, top + 3, whole, _TILE, palette.tone(0.2), radius=14)
+        yield Box(x, top, whole, _TILE, PAPER, radius=14)
+        yield one_line(value, x + padding, top + 54, inner, size, INK, bold=True, align=0.5, shrink_to=0)
+        yield from caption.at(x + padding, top + 76 - caption.height / 2, centred_in=inner)
+        x += whole + gap
 
 
 def _footer(

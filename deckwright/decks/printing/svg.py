@@ -31,8 +31,9 @@ def _element(shape: Shape) -> str:
         if inset:
             paint = f'fill="none" stroke="{shape.colour}" stroke-width="{shape.outline:g}"'
         return (
-            f'<rect x="{shape.x + inset:.1f}" y="{shape.y + inset:.1f}" width="{shape.width - 2 * inset:.1f}" '
-            f'height="{shape.height - 2 * inset:.1f}" rx="{max(0, shape.radius - inset):.1f}" {paint}/>'
+            f'<rect x="{shape.x + inset:.1f}" y="{shape.y + inset:.1f}" '
+            f'width="{shape.width - 2 * inset:.1f}" height="{shape.height - 2 * inset:.1f}" '
+            f'rx="{max(0, shape.radius - inset):.1f}" {paint}/>'
         )
     if not shape.text:
         return ""

@@ -62,12 +62,20 @@ def fitted(paragraphs: Sequence[Paragraph], width: float, height: float, most: f
 
 
 def one_line(
-    text: str, x: float, baseline: float, width: float, size: float, colour: str, *, bold: bool = False,
+    text: str,
+    x: float,
+    baseline: float,
+    width: float,
+    size: float,
+    colour: str,
+    *,
+    bold: bool = False,
     align: float = 0,
-) -> Text:  # fmt: skip
-    """A line that shrinks by up to two fifths to fit. `align` is 0 for left, 0.5 for centre, 1 for right."""
+    shrink_to: float = 0.6,
+) -> Text:
+    """A line that shrinks to fit, or else is cut. `align` is 0 for left, 0.5 for centre, 1 for right."""
     text = printable(text[:400])
-    size *= max(0.6, min(1, 0.999 * width / (width_of(text, size, bold) or 1)))
+    size *= max(shrink_to, min(1, 0.999 * width / (width_of(text, size, bold) or 1)))
     text = shortened(text, width, size, bold)
     return Text(x + align * (width - width_of(text, size, bold)), baseline, text, size, colour, bold)
 

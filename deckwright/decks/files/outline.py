@@ -1,0 +1,81 @@
+"""Telling a list's cards from its title, headings and footers."""
+
+import string
+from collections.abc import Callable
+
+from rapidfuzz import fuzz, process
+
+from deckwright.cards.catalogue import Catalogue
+from deckwright.core.text import fold, fold_label
+from deckwright.decks.files.finding import first_fit
+from deckwright.decks.files.listing import Line
+from deckwright.decks.files.text import without_markup
+
+_NEARLY_A_NAME = 88  # of 100
+_AROUND_A_NAME = string.digits + string.punctuation + " "
+_LONGEST_TITLE = 100
+_YEARS = range(1900, 2100)
+
+
+class Outline:
+    def __init__(self, catalogue: Catalogue, lines: list[Line], is_zone: Callable[[str], bool]) -> None:
+        self._catalogue = catalogue
+        self._lines = lines
+        self._is_zone = is_zone
+        self.fits = [first_fit(catalogue, line) for line in lines]
+        self._cards = {index for index, line in enumerate(lines) if line.counted or self.fits[index]}
+        self._last_card = max(self._cards, default=0)
+        uncounted = sum(fit is not None and fit[0].quantity is None for fit in self.fits)
+        self._mostly_counted = sum(line.counted for line in lines) >= max(1, uncounted)
+
+    def heads_zone(self, index: int) -> bool:
+        """A bare word that names both a zone and a card is the card only in a list without counts."""
+        line = self._lines[index]
+        return self._is_zone(line.heading) and (not self.fits[index] or line.marked or self._mostly_counted)
+
+    def meant_as_card(self, index: int) -> bool:
+        """Whether a line that names no card is a mistake."""
+        line, alone = self._lines[index], len(self._lines) == 1
+        if line.counted or line.section:
+            return index > 0 or alone or line.plainest.quantity not in _YEARS  # a title may hold a year
+        if not line.readings or not line.heading:
+            return False
+        if line.marked:
+            # `Name (3)` with no cards under it is more likely a card with its count in brackets.
+            is_heading = index + 1 in self._cards or line.plainest.name.startswith("#")
+            return not is_heading and self._is_nearly_a_name(line.heading) and not self._is_type(line.heading)
+        if self._is_type(line.heading):
+            return False
+        if alone or self._is_nearly_a_name(line.plainest.name):
+            return True
+        if index == 0 or not self._mostly_counted:
+            return index > 0
+        if line.after_gap:
+            return False
+        if self.heads_zone(index - 1):
+            return not self._heads_cards(index)
+        return index - 1 in self._cards and index < self._last_card
+
+    def title(self) -> str:
+        """The first line's words, unless it only heads the cards under it, as `Spells (12)` does."""
+        first = self._lines[0]
+        if not first.readings:
+            return ""
+        written = without_markup(first.readings[0].name)
+        is_heading = first.marked and self._heads_cards(0) and not written.startswith("# ")
+        return "" if is_heading else written.lstrip("# ")[:_LONGEST_TITLE]
+
+    def _heads_cards(self, index: int) -> bool:
+        return index + 1 in self._cards and not self._lines[index + 1].after_gap
+
+    def _is_nearly_a_name(self, written: str) -> bool:
+        folded, names = fold(written), self._catalogue.folded_names
+        return any(
+            process.extractOne(each, names, scorer=fuzz.ratio, score_cutoff=_NEARLY_A_NAME)
+            for each in {folded, folded.strip(_AROUND_A_NAME)}
+        )
+
+    def _is_type(self, heading: str) -> bool:
+        catalogue, word = self._catalogue, fold_label(heading)
+        types = catalogue.memo.get("type keys", lambda: set(catalogue.value_counts(catalogue.fields.type)))
+        return not types.isdisjoint((word, word.removesuffix("s"), word.removesuffix("ies") + "y"))
