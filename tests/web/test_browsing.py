@@ -123,6 +123,17 @@ def test_each_filter_finds_as_many_cards_as_it_promises(client, tides, query):
             assert found > before if widens else (found <= before and len(found) == option.count)
 
 
+def test_a_chosen_value_that_no_card_has_left_can_still_be_switched_off(client, tides):
+    port = options(client.get(BROWSER, {"q": "gal type:port"}), "type")["Port"]
+    assert (port.count, port.chosen, query_of(port)) == (0, True, "gal")
+
+
+def test_a_panel_filters_by_format(client, make_game):
+    make_game(DEFINITION + '  calm: {pool: "-type:storm"}\n', CARDS)
+    calm = options(client.get(BROWSER), "legal")["Calm"]
+    assert (calm.count, query_of(calm)) == (3, "legal:calm")
+
+
 def test_a_long_panel_shows_its_commonest_values_and_a_way_to_the_rest(client, make_game):
     cards = [
         {"name": f"Ship {n}", "type": "ship", "attributes": {"tags": [f"T{n}", f"Common{n % 2}"]}}
@@ -185,6 +196,13 @@ def test_only_public_decks_are_listed(client, tides, user, address):
     assert set(re.findall(r"A (\w+) fleet", client.get(address).text)) == {"public"}
 
 
+def test_the_home_page_marks_the_demonstration_cards_that_it_shows(client, make_game):
+    make_game(DEFINITION, CARDS[:2])
+    assert "Demo cards" not in client.get("/").text
+    make_game(DEFINITION.replace("slug: tides", "slug: gales"), CARDS[2:])
+    assert client.get("/").text.count("Demo cards") == 1
+
+
 def test_a_game_page_says_its_rules_in_words(client, tides):
     assert "At least 20 cards" in client.get("/games/tides/").text
 
@@ -208,7 +226,8 @@ def test_a_search_prints_and_the_cards_export(client, tides):
     pdf = PdfReader(io.BytesIO(client.get("/games/tides/print/", {"q": "type:ship"}).content))
     text = pdf.pages[0].extract_text()
     assert ("Cutter" in text, "Haven" in text) == (True, False)
-    assert b"Galleon" in client.get("/games/tides/export/", {"as": "csv"}).content
+    sheet = client.get("/games/tides/export/", {"q": "type:ship", "as": "csv"}).content
+    assert (b"Galleon" in sheet, b"Haven" in sheet) == (True, False)
     for address in ("print/?q=zzz", "print/?paper=a9", "export/?as=doc"):
         assert client.get(f"/games/tides/{address}").status_code == 400
 

@@ -16,6 +16,6 @@ urlpatterns = [
     path("accounts/reset/", guarded(signing.ResetView.as_view()), name="reset-password"),
     path("accounts/reset/<uidb64>/<token>/", guarded(signing.NewPasswordView.as_view()), name="new-password"),
     path("accounts/tokens/<int:token_id>/revoke/", views.revoke, name="revoke-token"),
-    path("accounts/data/", views.download, name="download-data"),
+    path("accounts/data/", views.my_data, name="download-data"),
     path("accounts/delete/", views.delete, name="delete-account"),
 ]

@@ -10,6 +10,7 @@ from django.views.decorators.cache import never_cache
 
 from deckwright.accounts.actors import require_user
 from deckwright.accounts.tokens import create_token, revoke_token
+from deckwright.config.api.views import download
 from deckwright.web.accounts import belongings
 from deckwright.web.accounts.forms import ConfirmForm, EmailForm, TokenForm
 from deckwright.web.pages import page, posted
@@ -52,10 +53,9 @@ def change_email(request: HttpRequest) -> HttpResponse:
 @page(scope="heavy")
 @login_required
 @never_cache
-def download(request: HttpRequest) -> HttpResponse:
+def my_data(request: HttpRequest) -> HttpResponse:
     content = orjson.dumps(belongings.data_of(require_user(request.user)), option=orjson.OPT_INDENT_2)
-    headers = {"Content-Disposition": 'attachment; filename="deckwright-account.json"'}
-    return HttpResponse(content, content_type="application/json", headers=headers)
+    return download(content, "application/json", "deckwright-account.json")
 
 
 @page("GET", "POST", posts="sign-in")

@@ -1,23 +1,25 @@
 """The home page, and each game's own."""
 
 from collections import defaultdict
+from datetime import date
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.core.paginator import Paginator
 from django.db.models import Count, OuterRef, QuerySet, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models.functions import Coalesce, JSONObject
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from deckwright.cards.catalogue import Catalogue
+from deckwright.cards.catalogue import CardSet, Catalogue
 from deckwright.cards.catalogue.facets import term_for
 from deckwright.cards.catalogues import catalogue_of, open_catalogue
 from deckwright.cards.editing import get_game
 from deckwright.cards.models import Card, Game, Printing
 from deckwright.cards.query.fields import SET
+from deckwright.core.text import natural_key
 from deckwright.decks.models import Deck, Visibility
 from deckwright.validation.lists import lists_of
 from deckwright.validation.rulebooks import rulebook_for
@@ -31,12 +33,11 @@ SHOWN_DECKS = 6
 
 @page()
 def home(request: HttpRequest) -> HttpResponse:
-    shown = Paginator(_with_tiles(Game.objects.visible_to(request.user)), _GAMES_A_PAGE).get_page(
-        request.GET.get("page")
-    )
+    games = _with_tiles(Game.objects.visible_to(request.user))
+    shown = Paginator(games, _GAMES_A_PAGE).get_page(request.GET.get("page"))
     context = {
         "page": shown,
-        "tiles": [(game, _fan(game)) for game in shown],
+        "tiles": [_tile(game) for game in shown],
         "decks": Deck.objects.listed_for(AnonymousUser())[:SHOWN_DECKS],
     }
     return render(request, "browse/home.html", context)
@@ -46,18 +47,12 @@ def home(request: HttpRequest) -> HttpResponse:
 def game(request: HttpRequest, game: str) -> HttpResponse:
     stored = get_game(request.user, game)
     catalogue = catalogue_of(stored)
-    counts = catalogue.value_counts(SET)
     context = {
         "catalogue": catalogue,
         "is_public": stored.is_public,
         "sample": catalogue.cards[:: max(1, len(catalogue) // _SAMPLE_CARDS)][:_SAMPLE_CARDS],
-        "demo_count": len(catalogue.select("demo:yes"))
-        if "demo" not in catalogue.definition.attributes
-        else 0,
-        "sets": [
-            (each, counts.get(SET.key_of(code), (code, 0))[1], term_for(SET, code))
-            for code, each in reversed(list(catalogue.sets.items()))
-        ],
+        "demo_count": sum(card.demo for card in catalogue.cards),
+        "sets": _sets(catalogue),
         "formats": [_format(catalogue, slug) for slug in catalogue.definition.formats],
         "decks": stored.decks.filter(visibility=Visibility.PUBLIC)[:SHOWN_DECKS],
     }
@@ -96,21 +91,30 @@ def _format(catalogue: Catalogue, slug: str) -> dict[str, Any]:
 
 
 def _with_tiles(games: QuerySet[Game]) -> QuerySet[Game]:
-    """Each game's size and first few cards, in one query: the home page should load no catalogue for them."""
-    cards = Card.objects.filter(game=OuterRef("pk")).order_by("slug")
-    images = Printing.objects.filter(card=OuterRef("pk")).exclude(image="").values("image")[:1]
-    size = cards.order_by().values("game").annotate(count=Count("*")).values("count")
-    tiles: dict[str, Any] = {"card_count": Coalesce(Subquery(size), 0)}
-    for place in range(_FANNED_CARDS):
-        tiles[f"slug_{place}"] = Subquery(cards.values("slug")[place : place + 1])
-        tiles[f"image_{place}"] = Subquery(cards.values(picture=Subquery(images))[place : place + 1])
-    return games.annotate(**tiles)
+    """Each game's size and a few of its cards, in one query and with no catalogue."""
+    cards = Card.objects.filter(game=OuterRef("pk"))
+    size = cards.values("game").annotate(count=Count("*")).values("count")
+    image = Printing.objects.filter(card=OuterRef("pk")).exclude(image="").values("image")[:1]
+    # Keys are digests, so their order is a shuffle that an index holds.
+    faces = cards.order_by("key").values(face=JSONObject(slug="slug", demo="demo", image=Subquery(image)))
+    fan = {f"face_{place}": Subquery(faces[place : place + 1]) for place in range(_FANNED_CARDS)}
+    return games.annotate(card_count=Coalesce(Subquery(size), 0), **fan)
 
 
-def _fan(game: Game) -> list[str]:
-    cards = [(getattr(game, f"slug_{at}"), getattr(game, f"image_{at}")) for at in range(_FANNED_CARDS)]
-    return [
-        settings.MEDIA_URL + image if image else reverse("card-face", args=[game.slug, slug])
-        for slug, image in cards
-        if slug
+def _tile(game: Game) -> dict[str, Any]:
+    faces = [face for place in range(_FANNED_CARDS) if (face := getattr(game, f"face_{place}"))]
+    pictures = [
+        settings.MEDIA_URL + face["image"]
+        if face["image"]
+        else reverse("card-face", args=[game.slug, face["slug"]])
+        for face in faces
     ]
+    return {"game": game, "pictures": pictures, "demo": any(face["demo"] for face in faces)}
+
+
+def _sets(catalogue: Catalogue) -> list[tuple[CardSet, int, str]]:
+    """Each set with its size and its query: the newest first, then the undated by name."""
+    counts = {key: count for key, (_, count) in catalogue.value_counts(SET).items()}
+    by_name = sorted(catalogue.sets.values(), key=lambda each: natural_key(each.name))
+    ordered = sorted(by_name, key=lambda each: each.released_on or date.min, reverse=True)
+    return [(each, counts.get(SET.key_of(each.code), 0), term_for(SET, each.code)) for each in ordered]

@@ -4,22 +4,26 @@ Values of one field join with `or`, and fields with `and`. So a panel counts amo
 the rest of the query selects, and choosing one type does not hide the others.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
 
-from deckwright.cards.catalogue import Catalogue
+import numpy as np
+
+from deckwright.cards.catalogue import Catalogue, Mask
 from deckwright.cards.catalogue.facets import facet_fields, term_for
 from deckwright.cards.catalogue.search import Results, value_order
 from deckwright.cards.definition.values import show_value
 from deckwright.cards.query import Field, bind, parse, quote
-from deckwright.cards.query.fields import SET
+from deckwright.cards.query.fields import LEGAL, SET
 from deckwright.cards.query.tree import And, Not, Or, Query, Term, Test
 
 _SHORT_LIST = 8
 _SHORT_NUMBERS = 15
 _LONG_LIST = 1_000
 _OPEN_PANELS = 5
+
+Counts = dict[Any, tuple[Any, int]]  # by key: the value, and how many cards hold it
 
 
 @dataclass(frozen=True)
@@ -56,29 +60,23 @@ def panels_for(
     tree = parse(query)
     clauses = [_clause(catalogue, part) for part in (tree.parts if isinstance(tree, And) else (tree,))]
     panels: list[Panel] = []
-    for field in facet_fields(catalogue.fields):
+    for field in (*facet_fields(catalogue.fields), LEGAL):
         own = next((clause for clause in clauses if clause.field is field), None)
         others = [clause for clause in clauses if clause is not own]
         among = catalogue.matching(And(tuple(each.bound for each in others))) if own else results.mask
-        counts = catalogue.value_counts(field, among)
         chosen = own.terms if own else {}
-        if not chosen and all(count == len(results) for _, count in counts.values()):
+        counts = _counts(catalogue, field, among, chosen)
+        if not counts or (not chosen and all(count == len(results) for _, count in counts.values())):
             continue
-        most = (
-            _LONG_LIST if field.key == expanded else _SHORT_NUMBERS if field.kind == "number" else _SHORT_LIST
-        )
-        keys = sorted(counts, key=lambda key: (key not in chosen, -counts[key][1], str(key)))
-        keys = keys if len(keys) <= most + 2 else keys[: max(most, len(chosen))]
         options = []
-        for key in sorted(keys, key=lambda key: value_order(field, counts[key][0])):
+        for key in _listed(field, counts, chosen, in_full=field.key == expanded):
             value, count = counts[key]
             terms = [term for each, term in chosen.items() if each != key]
             terms += [] if key in chosen else [term_for(field, value)]
             written = _joined([clause.text for clause in others], terms)
             options.append(Option(label_of(catalogue, field, value), count, key in chosen, link_to(written)))
-        if options:
-            is_open = bool(chosen) or field.key == expanded or len(panels) < _OPEN_PANELS
-            panels.append(Panel(field, options, len(counts) - len(keys), is_open))
+        is_open = bool(chosen) or field.key == expanded or len(panels) < _OPEN_PANELS
+        panels.append(Panel(field, options, len(counts) - len(options), is_open))
     return panels
 
 
@@ -86,8 +84,35 @@ def label_of(catalogue: Catalogue, field: Field, value: Any) -> str:
     """A value as pages show it: a set by its name, and a key such as `sea_king` as `Sea king`."""
     if field is SET and value in catalogue.sets:
         return catalogue.sets[value].name
+    if field is LEGAL:
+        return catalogue.definition.format_name(value)
     text = show_value(value)
     return text.replace("_", " ").capitalize() if text.islower() and field.kind != "text" else text
+
+
+def _counts(catalogue: Catalogue, field: Field, among: Mask, chosen: Collection[Any]) -> Counts:
+    """Chosen values stay in the panel with a count of 0, so that they can be switched off."""
+    if field is LEGAL:
+        masks = {
+            slug: catalogue.matching(Test(LEGAL, "status", slug)) for slug in catalogue.definition.formats
+        }
+        legal = {slug: int(np.count_nonzero(mask & among)) for slug, mask in masks.items()}
+        return {slug: (slug, count) for slug, count in legal.items() if count or slug in chosen}
+    counts = catalogue.value_counts(field, among)
+    if missing := [key for key in chosen if key not in counts]:
+        every = catalogue.value_counts(field)
+        counts |= {key: (every[key][0] if key in every else key, 0) for key in missing}
+    return counts
+
+
+def _listed(field: Field, counts: Counts, chosen: Collection[Any], *, in_full: bool) -> list[Any]:
+    """The keys to show, in their own order: all, or else the chosen and the commonest."""
+    most = _LONG_LIST if in_full else _SHORT_NUMBERS if field.kind == "number" else _SHORT_LIST
+    keys = list(counts)
+    if len(keys) > most + 2:
+        keys.sort(key=lambda key: (key not in chosen, -counts[key][1], str(key)))
+        del keys[max(most, len(chosen)) :]
+    return keys if field is LEGAL else sorted(keys, key=lambda key: value_order(field, counts[key][0]))
 
 
 def _clause(catalogue: Catalogue, part: Query) -> _Clause:
@@ -108,7 +133,7 @@ def _picked(test: Test) -> Any:
     """The key of the one value that a test asks for, or None."""
     if test.kind == "compare" and test.operand[0] == "=" and not isinstance(test.operand[1], Field):
         return test.operand[1]
-    return test.operand if test.kind == "is" else None
+    return test.operand if test.kind == "is" or test.field is LEGAL else None
 
 
 def _joined(others: list[str], terms: list[str]) -> str:

@@ -3,10 +3,10 @@
 import random
 from dataclasses import dataclass, replace
 from typing import Any
-from urllib.parse import parse_qs, urlencode, urlsplit
+from urllib.parse import urlencode
 
 from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 
 from deckwright.cards.card import Card
@@ -35,9 +35,9 @@ class Search:
     view: str = ""
 
     @classmethod
-    def of(cls, request: HttpRequest) -> "Search":
-        given = request.GET
-        return cls(given.get("q", ""), given.get("ordering", ""), "table" * (given.get("view") == "table"))
+    def of(cls, given: QueryDict) -> "Search":
+        view = "table" if given.get("view") == "table" else ""
+        return cls(given.get("q", ""), given.get("ordering", ""), view)
 
     def results(self, catalogue: Catalogue) -> Results:
         return Results(catalogue, catalogue.query(self.q), self.ordering)
@@ -52,7 +52,7 @@ class Search:
 def cards(request: HttpRequest, game: str) -> HttpResponse:
     """Always the whole page: htmx picks out the parts that it wants, so a cache cannot mix them up."""
     catalogue = open_catalogue(request.user, game)
-    search = Search.of(request)
+    search = Search.of(request.GET)
     context: dict[str, Any] = {"catalogue": catalogue, "search": search}
     try:
         context |= _found(request, search, search.results(catalogue))
@@ -77,7 +77,7 @@ def syntax(request: HttpRequest, game: str) -> HttpResponse:
 
 @page()
 def random_card(request: HttpRequest, game: str) -> HttpResponse:
-    if not (results := Search.of(request).results(open_catalogue(request.user, game))):
+    if not (results := Search.of(request.GET).results(open_catalogue(request.user, game))):
         raise Http404("No card matches.")
     return redirect("card", game, random.choice(results).slug)
 
@@ -119,6 +119,6 @@ def _table(catalogue: Catalogue, search: Search, fields: list[Field], cards: lis
 
 def _continues(request: HttpRequest, search: Search) -> bool:
     """True while a query is being typed out, so that Back does not stop at every letter."""
-    address = request.headers.get("HX-Current-URL", "")
-    before = parse_qs(urlsplit("?" + address.partition("?")[2]).query).get("q", [""])[0]
-    return bool(before and search.q) and (search.q.startswith(before) or before.startswith(search.q))
+    before = Search.of(QueryDict(request.headers.get("HX-Current-URL", "").partition("?")[2]))
+    shorter, longer = sorted((before.q, search.q), key=len)
+    return before.ordering == search.ordering and (longer.startswith(shorter) if shorter else not longer)
