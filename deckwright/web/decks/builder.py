@@ -55,7 +55,9 @@ def step(request: HttpRequest, game: str) -> HttpResponse:
     fields = request.POST.dict()
     draft = Draft.read(open_catalogue(request.user, game), fields)
     rulebook = _rulebook(draft.catalogue, fields.get("format", ""))
-    problems = _apply(fields.get("edits", "").splitlines(), draft, Finder(rulebook, fields))
+    problems = _apply(
+        [each for each in fields.get("edits", "").split("\n") if each], draft, Finder(rulebook, fields)
+    )
     context = _parts(rulebook, draft, fields)
     dialog, _, slug = fields.get("dialog", "").partition(" ")
     if dialog == "card":

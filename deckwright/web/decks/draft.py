@@ -15,7 +15,8 @@ from deckwright.core.text import listed
 from deckwright.validation.rules.decklist import DeckList, Line, build_deck, check_size, default_zone
 
 _WORD = re.compile(r"([^:]+):([^:]+):(-?[0-9]{1,9})")
-_UNDO_STEPS = 100
+_UNDO_STEPS = 200
+_UNDO_LENGTH = 100_000  # characters, since the trail travels with every request
 
 
 def write_lines(lines: Iterable[Line]) -> str:
@@ -43,7 +44,7 @@ class Draft:
         return {
             "cards": write_lines(self.cards.lines()),
             "locks": " ".join(sorted(self.locks)),
-            "undo": "|".join(self.undo[-_UNDO_STEPS:]),
+            "undo": "|".join(self._newest_steps()),
             "redo": "|".join(self.redo),
         }
 
@@ -80,6 +81,12 @@ class Draft:
             self.locks ^= {argument}
         else:
             raise refuse("bad_edit", f"“{verb[:40]}” is not an edit.")
+
+    def _newest_steps(self) -> list[str]:
+        steps = self.undo[-_UNDO_STEPS:]
+        while len(steps) > 1 and sum(map(len, steps)) > _UNDO_LENGTH:
+            del steps[0]
+        return steps
 
     def _become(self, lines: list[Line]) -> str:
         """Make the deck these lines, and give the change that would bring the old one back."""

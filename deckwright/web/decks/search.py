@@ -20,7 +20,7 @@ _ORDERINGS = {"": "Last changed", "-created_at": "Newest", "name": "Name"}
 
 @page()
 def search(request: HttpRequest) -> HttpResponse:
-    asked = request.GET.copy()
+    asked = request.GET
     mine = bool(asked.get("mine"))
     if mine and not request.user.is_authenticated:
         return redirect_to_login(request.get_full_path())
@@ -33,8 +33,6 @@ def search(request: HttpRequest) -> HttpResponse:
         catalogue = context["catalogue"] = open_catalogue(request.user, game)
         definition = catalogue.definition
         context["formats"] = [(slug, definition.format_name(slug)) for slug in definition.formats]
-        if asked.get("format") not in definition.formats:
-            asked.pop("format", None)  # left over from the game that was chosen before
         context["card"] = catalogue.get(asked.get("card", ""))
     decks = Deck.objects.listed_for(request.user)
     decks = decks.filter(owner=request.user.pk) if mine else decks.filter(visibility=Visibility.PUBLIC)

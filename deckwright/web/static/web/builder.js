@@ -105,8 +105,10 @@ const builder = (() => {
   // A save is never sent again unasked: it may have arrived, and only its answer been lost.
   async function save(how) {
     const sent = snapshot();
+    form.inert = how === "new" || !form.dataset.address; // a first save leaves the page, which would lose a late edit
     const answer = await post(form.dataset.save, { how }, byId("save-failed"));
     const address = answer.getResponseHeader("Deck-Saved");
+    form.inert &&= Boolean(address);
     if (!address) {
       byId("save-notice").querySelector("a, button")?.focus();
     } else if (address === form.dataset.address) {
