@@ -6,7 +6,7 @@ import pytest
 
 from deckwright.core.problems import InputError
 from tests.playtest.agimat_scene import Match
-from tests.playtest.bundled import catalogue_of
+from tests.playtest.bundled import FIXTURES, catalogue_of
 
 BLASTER, BLADE, CANNON, MISSILE = (
     "Card Stock Blaster",
@@ -238,3 +238,8 @@ def test_every_card_is_a_demonstration_card_and_each_foldabot_with_text_is_teste
     assert {card.name for card in cards if card.text and card.type == "foldabot"} == {
         row[0] for row in SPECIALS
     }
+
+
+def test_the_manuals_example_is_the_effect_of_a_bundled_card():
+    example = (FIXTURES.parent / "docs/playtest/agimat.md").read_text("utf-8").split("```")[1].strip()
+    assert example in [card.attributes.get("effects") for card in catalogue_of("agimat").cards]

@@ -5,6 +5,7 @@ import pytest
 from tests.playtest.vanguard_scene import (
     BACK_CENTRE,
     BACK_LEFT,
+    ENGINE,
     LEFT,
     RIGHT,
     VANGUARD,
@@ -175,3 +176,12 @@ def test_an_attack_on_a_unit_that_has_left_its_circle_does_not_hit():
     game = scene({VANGUARD: unit("Mine", effects="attack: retire 1; hit: draw 5")}, {LEFT: REAR})
     game.attack("Attack Rear")
     assert (names(game.rival.drop), game.rival.damage, len(game.me.hand)) == (["Rear"], [], 2)
+
+
+def test_the_defender_is_told_the_sums_and_the_drive_checks_to_come():
+    game = scene({VANGUARD: unit("Mine", skill="Twin Drive")}, {"hand": [GUARD, REAR]}).attack()
+    sums = "Guard step: Mine attacks Theirs (vanguard), 10,000 against your"
+    assert (
+        ENGINE.prompt(game.fight) == f"{sums} 10,000. It hits as things stand, with 2 drive checks to come."
+    )
+    assert ENGINE.prompt(game.do("with Guard").fight).startswith(f"{sums} 15,000. It falls short")

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from deckwright.playtest.engines.vanguard.abilities import DEEPEST
-from tests.playtest.bundled import catalogue_of
+from tests.playtest.bundled import FIXTURES, catalogue_of
 from tests.playtest.vanguard_scene import (
     BACK_LEFT,
     LEFT,
@@ -211,3 +211,9 @@ def test_abilities_that_set_each_other_off_come_to_an_end():
     echo = unit("Echo", effects="placed: ride top")
     game = scene({"hand": [echo], "deck": [echo] * 40}).do("Call Echo")
     assert len(game.me.soul) == DEEPEST
+
+
+def test_the_manuals_examples_are_effects_of_bundled_cards():
+    examples = (FIXTURES.parent / "docs/playtest/vanguard.md").read_text("utf-8").split("```")[1]
+    effects = {card.attributes.get("effects") for card in catalogue_of("vanguard").cards}
+    assert set() < set(examples.strip().splitlines()) <= effects

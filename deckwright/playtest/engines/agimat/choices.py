@@ -31,7 +31,7 @@ def moves_for(state: Sparring, roll: int) -> list[Action]:
     """Each has who acts as its `card`; a weapon or parts are its `detail`."""
     mine, theirs = state.teams[state.active].fighters(), state.teams[state.next_seat(state.active)].fighters()
     if roll > len(_VERBS):
-        return [*_armed_moves(state, mine, theirs), *_combiner_moves(state)]
+        return [*_combiner_moves(state), *_armed_moves(state, mine, theirs)]
     verb = _VERBS[roll - 1]
     if verb in ("basic", "fierce"):
         return [Action(verb, actor, target) for target in theirs for actor in mine]

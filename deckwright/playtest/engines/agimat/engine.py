@@ -8,7 +8,7 @@ from deckwright.core.problems import refuse
 from deckwright.core.text import fold, listed
 from deckwright.playtest.engines.agimat import bot, choices
 from deckwright.playtest.engines.agimat.moves import make_move
-from deckwright.playtest.engines.agimat.ring import FULL, MODES, Foldabot, Sparring, Team
+from deckwright.playtest.engines.agimat.ring import FULL, MODES, Foldabot, Sparring, Team, damage_of
 from deckwright.playtest.engines.agimat.words import VOCABULARY
 from deckwright.playtest.engines.base import Engine
 from deckwright.playtest.engines.pieces import Piece, PlayCard, PlayDeck
@@ -164,6 +164,7 @@ class Agimat(Engine[Sparring, bot.Sight]):
             each,
             f"{MODES[each.mode].title()} mode" if each.level else "Defeated",
             "Blocking" * each.blocking,
+            f"Weapons {damage_of(each.weapons)}" * bool(each.weapons),
             "Combined" * joined,
             "Disconnected" * each.cut_off,
             meters=[Meter(mode.title(), level, FULL) for mode, level in zip(MODES, each.meters, strict=True)],

@@ -87,43 +87,43 @@ def play_order(fight: Fight, order: Copy) -> Flow[None]:
 
 def _carry_out(fight: Fight, side: Side, source: Copy, clause: Clause) -> Flow[None]:
     """A cost or a step, as far as it can be done."""
-    match clause.name, *clause.args:
-        case "draw", count:
+    match clause:
+        case "draw", [count]:
             fight.draw(side, count)
-        case ("power" | "critical") as kind, amount, who:
+        case ("power" | "critical") as kind, [amount, who]:
             if who == "one":
                 chosen = yield from pick(fight, side, kind, side.units, source, amount)
                 units = [chosen] if chosen else []
             else:
                 units = units_meant(side, source, who)
             fight.empower(units, **{kind: amount})
-        case "shield", amount:
+        case "shield", [amount]:
             if fight.battle and fight.battle.target.owner == side.seat:
                 fight.battle.shield += amount
                 fight.say("{} gets {:+,} power for this battle.", fight.battle.target, amount)
-        case "retire", count:
+        case "retire", [count]:
             rival = fight.rival(side)
             for _ in range(count):
                 if unit := (
                     yield from pick(fight, side, "retire", lambda: rival.units(REAR_CIRCLES), source)
                 ):
                     fight.retire(unit)
-        case ("stand" | "discard") as kind, count:
+        case ("stand" | "discard") as kind, [count]:
             for _ in range(count):
                 yield from (stand_rear_guard if kind == "stand" else discard)(fight, side, source)
-        case "soul-charge", count:
+        case "soul-charge", [count]:
             for _ in range(count):
                 fight.say("{} puts {} into the soul.", side.name, fight.take_top(side, side.soul))
-        case "soul-blast", count:
+        case "soul-blast", [count]:
             for _ in range(count):
                 if copy := (yield from pick(fight, side, "soul-blast", lambda: distinct(side.soul), source)):
                     fight.say("{} puts {} from the soul into the drop zone.", side.name, copy)
                     fight.move(copy, side.soul, side.drop)
-        case ("counter-blast" | "counter-charge") as kind, count:
+        case ("counter-blast" | "counter-charge") as kind, [count]:
             _turn_damage(fight, side, count, face_down=kind == "counter-blast")
-        case ("call" | "ride") as kind, origin:
+        case ("call" | "ride") as kind, [origin]:
             yield from _superior(fight, side, source, kind, origin)
-        case "ticket", name:
+        case "ticket", [name]:
             _make_ticket(fight, side, name)
         case _:
             raise NotImplementedError(clause.name)

@@ -102,7 +102,7 @@ def _guard_step(fight: Fight, side: Side, battle: Battle) -> Flow[None]:
 
 
 def _guards(fight: Fight, side: Side, battle: Battle) -> list[Action]:
-    hand = distinct(side.hand)
+    hand = sorted(distinct(side.hand), key=lambda copy: -copy.face.shield)
     actions = [Action("guard", copy) for copy in hand if copy.face.is_unit]
     for unit in side.units(FRONT_ROW):
         if unit.face.intercepts and unit is not side.vanguard and unit is not battle.target:

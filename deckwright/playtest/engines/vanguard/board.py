@@ -139,4 +139,10 @@ class Fight(State):
         for unit in units:
             unit.extra_power += power
             unit.extra_critical += critical
-            self.say("{} gets {:+,} {}.", unit, power or critical, "power" if power else "critical")
+            self.say(
+                "{}'s {} gets {:+,} {}.",
+                PLAYERS[unit.owner],
+                unit,
+                power or critical,
+                "power" if power else "critical",
+            )

@@ -100,7 +100,7 @@ class Vanguard(Engine[Fight, bot.Sight]):
             return Pile(label, len(copies), [copy.card.name for copy in copies] if seen else ())
 
         now = powers(fight, side)
-        circles = [unit and self._unit(fight, side, unit, now[unit]) for unit in side.circles]
+        circles = [self._unit(fight, side, unit, now[unit]) if unit else None for unit in side.circles]
         if not own:  # seen from across the table, the opponent's left is on the right
             circles = circles[:BEHIND][::-1] + circles[BEHIND:][::-1]
         rows = [
@@ -146,7 +146,7 @@ class Vanguard(Engine[Fight, bot.Sight]):
             unit,
             "Vanguard" * (unit is side.circles[VANGUARD]),
             roles.get(unit, "Rested" * unit.rested),
-            unit.card.attributes.get("skill", ""),
+            unit.card.attributes.get("skill", "") * (unit not in roles),
             f"Critical {critical_of(unit)}" * (critical_of(unit) != 1),
             now={"power": power},
             spent=unit.rested and unit not in roles,

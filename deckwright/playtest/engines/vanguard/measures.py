@@ -17,26 +17,26 @@ def costs_of(ability: Ability) -> list[Clause]:
 
 
 def _holds(fight: Fight, side: Side, source: Copy, condition: Clause) -> bool:
-    match condition.name, *condition.args:
-        case ("vanguard",):
+    match condition:
+        case "vanguard", []:
             return source is side.vanguard
-        case ("rear-guard",):
+        case "rear-guard", []:
             return source in side.circles and source is not side.vanguard
-        case ("second",):
+        case "second", []:
             return side.seat != fight.first
-        case "damage", least:
+        case "damage", [least]:
             return len(side.damage) >= least
-        case "orders", least:
+        case "orders", [least]:
             return len(side.orders) >= least
-        case ("trigger-unit",):
+        case "trigger-unit", []:
             return any(copy.face.is_unit and copy.face.trigger for copy in side.revealed)
-        case "icon", icon:
+        case "icon", [icon]:
             return any(copy.face.trigger == icon for copy in side.revealed)
-        case "counter-blast", count:
+        case "counter-blast", [count]:
             return sum(not copy.face_down for copy in side.damage) >= count
-        case "soul-blast", count:
+        case "soul-blast", [count]:
             return len(side.soul) >= count
-        case "discard", count:
+        case "discard", [count]:
             return len(side.hand) - (source in side.hand) >= count
     raise NotImplementedError(condition.name)
 

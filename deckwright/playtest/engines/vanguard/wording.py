@@ -2,9 +2,9 @@
 
 from deckwright.core.text import listed
 from deckwright.playtest.engines.state import Action
-from deckwright.playtest.engines.vanguard.board import BEHIND, CIRCLES, VANGUARD, Fight
+from deckwright.playtest.engines.vanguard.board import BEHIND, CIRCLES, Fight
 from deckwright.playtest.engines.vanguard.cards import Copy
-from deckwright.playtest.engines.vanguard.measures import costs_of, critical_of, powers, totals
+from deckwright.playtest.engines.vanguard.measures import costs_of, powers, totals
 from deckwright.playtest.engines.vanguard.turns import is_persona_ride
 from deckwright.playtest.engines.vanguard.words import COSTS
 
@@ -111,9 +111,9 @@ def _battle(fight: Fight) -> str:
         return "your sentinel has stopped this attack."
     attack, defence = totals(fight, battle)
     attacker = battle.attacker
-    drives = attacker is fight.sides[attacker.owner].circles[VANGUARD]
+    drives = attacker.face.drive * (attacker is fight.sides[attacker.owner].vanguard)
     return (
-        f"{attacker.card.name} attacks {_named(fight, battle.target)} with {attack:,} power and "
-        f"{critical_of(attacker)} critical{f', before drive checks ({attacker.face.drive})' * drives}. "
-        f"You defend with {defence:,}; a tie hits."
+        f"{attacker.card.name} attacks {_named(fight, battle.target)}, {attack:,} against your {defence:,}. "
+        f"{'It hits as things stand' if attack >= defence else 'It falls short'}"
+        + (f", with {drives} drive check{'s' * (drives > 1)} to come." if drives else ".")
     )
