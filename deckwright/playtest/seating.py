@@ -11,7 +11,7 @@ from deckwright.core.problems import InputError, Problem, refuse
 from deckwright.decks.models import Deck
 from deckwright.decks.services import starter_decks
 from deckwright.decks.stored import with_lists
-from deckwright.playtest.engines.setup import Setup, check_seats, engine_of, freeze
+from deckwright.playtest.engines.setup import Setup, check_seats, engine_of, freeze, seats_in
 from deckwright.validation.rulebooks import rulebook_for
 from deckwright.validation.rules.decklist import DeckList
 
@@ -39,12 +39,14 @@ def seat_decks(
 ) -> Setup:
     """The chosen decks by seat, and starter decks in the other seats, all legal in one format.
 
-    Unless it is given, the format is the first chosen deck's.
+    Unless it is given, the format is the first chosen deck's, or else the first with that many seats.
     """
     catalogue = catalogue_of(game)
     shared, given = engine_of(catalogue).shared_deck, [each for each in chosen if each]
-    rulebook = rulebook_for(catalogue, format or next((each.format for each in given), None))
-    format, seats = rulebook.format, seats or max(2, len(chosen))
+    seats = seats or max(2, len(chosen))
+    roomy = (key for key in catalogue.definition.formats if seats in seats_in(catalogue, key))
+    rulebook = rulebook_for(catalogue, format or (given[0].format if given else next(roomy, None)))
+    format = rulebook.format
     format_name = catalogue.definition.format_name(format)
     if len(chosen) > seats:
         raise refuse("bad_seats", f"There are {len(chosen)} decks for {seats} players.", field="decks")

@@ -2,11 +2,14 @@
 
 from collections import Counter
 from contextlib import contextmanager
+from copy import deepcopy
+from dataclasses import replace
 from functools import cache
 from random import Random
 
 import pytest
 
+from deckwright.core.problems import InputError
 from deckwright.playtest.bots import random_bot, sensible_bot
 from deckwright.playtest.engines.base import IllegalAction
 from deckwright.playtest.engines.checks import check_playtest
@@ -171,6 +174,38 @@ def test_a_replay_from_seed_and_action_ids_ends_equal(game):
         for each in ids:
             engine.apply(again, engine.action_by_id(again, each))
         assert snapshot(again) == snapshot(state)
+
+
+def edited(setup, rng):
+    """The setup after a careless designer has changed numbers and types, and thinned the decks."""
+    cards, types = deepcopy(setup.cards), sorted({card["type"] for card in setup.cards.values()})
+    for card in cards.values():
+        for key, value in list(card["attributes"].items()):
+            if rng.random() < 0.05:
+                del card["attributes"][key]
+            elif type(value) is int and rng.random() < 0.15:
+                card["attributes"][key] = rng.choice([0, -3, 1.5, "X", 10**15])
+        if "effects" not in card["attributes"] and rng.random() < 0.03:
+            card["type"] = rng.choice(types)
+    kept = rng.choice([1, 1, 0.7, 0.2])
+    lists = [
+        {**each, "lines": [line for line in each["lines"] if rng.random() < kept]} for each in setup.lists
+    ]
+    return replace(setup, cards=cards, lists=lists)
+
+
+def test_odd_cards_and_decks_are_refused_or_play_without_a_crash_or_a_dead_end(game):
+    played = 0
+    for seed in range(30):
+        setup = edited(setups(game)[seed % len(setups(game))], Random(seed))
+        try:
+            state = setup.engine.start(setup.decks, seed)
+        except InputError:
+            continue
+        played += sum(1 for _ in steps(setup.engine, state))
+        assert state.outcome or setup.engine.legal_actions(state)
+        assert setup.engine.view(state, 0).prompt
+    assert played
 
 
 def test_the_definition_suits_its_engine_and_every_card_with_text_has_effect_data(game):

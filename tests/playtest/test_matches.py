@@ -63,6 +63,11 @@ def test_every_bundled_game_starts_with_starter_decks_and_takes_moves(api, clien
     assert client.get(f"/matches/{match['id']}/").status_code == 200
 
 
+def test_more_players_than_the_default_format_seats_get_the_format_that_does(api, bundled):
+    match = start(api, bundled("agimat").slug, players=["person", "random", "sensible"])
+    assert (match["format"], len(match["view"]["seats"])) == ("multi", 3)
+
+
 def test_the_same_seed_and_moves_give_the_same_match(api, monsuno):
     one, same, other = (act(api, start(api, seed=seed)).json() for seed in (3, 3, 4))
     assert one["view"] == same["view"] != other["view"]

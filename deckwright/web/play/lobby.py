@@ -54,7 +54,7 @@ class MatchForm(forms.Form):
                 )
         self.fields["format"] = forms.ChoiceField(
             choices=[
-                ("", "The first deck's"),
+                ("", "Whichever suits the decks"),
                 *((key, catalogue.definition.format_name(key)) for key in formats),
             ],
             required=False,

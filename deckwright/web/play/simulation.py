@@ -47,7 +47,7 @@ def simulate(request: HttpRequest, key: str) -> HttpResponse:
             context["problems"] = error.problems
     if context["whole_page"]:
         return render(request, "play/simulate.html", context)
-    polling = request.headers.get("HX-Target") == "simulation-results"
+    polling = request.headers.get("HX-Target") in ("simulation-results", "simulation-poll")
     return render(request, "play/results.html" if polling else "play/simulation.html", context)
 
 

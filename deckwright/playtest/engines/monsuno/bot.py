@@ -35,7 +35,8 @@ def _worth(sight: Sight, action: Action) -> float:
             useful = min(numbers["launch"], sight.owed) + len(card.card.when.get("pay", ()))
             return useful / max(1, numbers["speed"] + numbers["damage"])
         case "attack":
-            stances = (Stance(card, strike, attacking=True) for strike in sight.hand or [None])
+            strikes: list[Piece | None] = [*sight.hand] or [None]
+            stances = (Stance(card, strike, attacking=True) for strike in strikes)
             return 100 + max(_combat_worth(stance, action.target) for stance in stances)
         case "launch":
             return 50 + card.card.numbers["speed"] + card.health_left / 10
