@@ -8,10 +8,9 @@ from typing import Any, TypeVar, cast
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import render
-from django.views.decorators.http import require_http_methods
 
 from deckwright.config.throttle import client_of, seconds_to_wait
-from deckwright.core.problems import Conflict, InputError
+from deckwright.core.problems import Conflict, InputError, Problem
 
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 
@@ -24,12 +23,14 @@ def page(*methods: str, scope: str = "api", posts: str = "") -> Callable[[View],
     `posts` is another scope for its POST requests. An `InputError` that the view lets out becomes
     our 400 page, or 409 for a `Conflict`.
     """
-    allowed = methods or ("GET",)
+    allowed = list(methods or ["GET"])
+    allowed += ["HEAD"] if "GET" in allowed else []
 
     def decorate(view: View) -> View:
-        @require_http_methods([*allowed, "HEAD"] if "GET" in allowed else list(allowed))
         @wraps(view)
         def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+            if request.method not in allowed:
+                return _wrong_method(request, allowed)
             try:
                 throttle(request, posts if posts and request.method == "POST" else scope)
                 return view(request, *args, **kwargs)
@@ -37,7 +38,9 @@ def page(*methods: str, scope: str = "api", posts: str = "") -> Callable[[View],
                 return _too_many(request, error.seconds)
             except InputError as error:
                 status = 409 if isinstance(error, Conflict) else 400
-                return render(request, "400.html", {"problems": error.problems}, status=status)
+                return render(
+                    request, "400.html", {"problems": error.problems, "code": status}, status=status
+                )
 
         return cast(View, guarded)
 
@@ -73,6 +76,13 @@ def posted(request: HttpRequest) -> QueryDict | None:
 def wants_fragment(request: HttpRequest) -> bool:
     """True for htmx's requests, but for the one that rebuilds a whole page after Back."""
     return "HX-Request" in request.headers and "HX-History-Restore-Request" not in request.headers
+
+
+def _wrong_method(request: HttpRequest, allowed: list[str]) -> HttpResponse:
+    problem = Problem("method_not_allowed", "Nothing was done. Go back to the page and use its button again.")
+    response = render(request, "400.html", {"problems": [problem], "code": 405}, status=405)
+    response.headers["Allow"] = ", ".join(allowed)
+    return response
 
 
 def _too_many(request: HttpRequest, seconds: int) -> HttpResponse:

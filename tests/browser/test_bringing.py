@@ -31,7 +31,7 @@ def test_a_designer_goes_from_a_sheet_to_a_validated_deck(
     page.get_by_label("Your game’s name").fill("Descryption")
     page.get_by_label("Your sheet").set_input_files(sheets / "cards.csv")
     click(page, "Upload and preview")
-    expect(page.get_by_role("status")).to_contain_text("41 added")
+    expect(page.get_by_role("status")).to_contain_text("41 cards")
     expect(page.get_by_role("cell", name="Aquasquirrel")).to_be_visible()
     page.wait_for_load_state()
     assert_accessible(page)

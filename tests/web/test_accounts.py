@@ -51,6 +51,11 @@ def test_next_never_leads_to_another_site(client, user, address):
     assert client.post(f"/accounts/{address}/?next=https://example.org/", data).url == "/"
 
 
+def test_signing_out_ends_the_session(signed_in):
+    assert signed_in.post("/accounts/sign-out/").url == "/"
+    assert signed_in.get("/accounts/").status_code == 302
+
+
 def test_a_name_is_taken_in_any_case_and_the_form_keeps_it(client, user):
     page = sign_up(client, "PLAYER").text
     assert "already exists" in page or "taken" in page

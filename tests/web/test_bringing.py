@@ -95,6 +95,13 @@ def test_a_sheet_with_no_name_column_asks_which_it_is(designer):
     assert set(Game.objects.get().cards.values_list("name", flat=True)) == {"Cutter", "Galleon"}
 
 
+def test_a_number_that_reads_two_ways_asks_which(designer):
+    address = upload(designer, "Name\tPower\nCutter\t1,500\nGalleon\t2,250\n")
+    assert 'name="decimal_mark"' in designer.get(address).text
+    designer.post(address, {**NAMING, "decimal_mark": ",", "action": "create"})
+    assert Game.objects.get().cards.get(name="Cutter").attributes == {"power": 1.5}
+
+
 @pytest.mark.parametrize(
     ("name", "content"), [("a.csv", b""), ("a.xlsx", b"PK\x03\x04junk"), ("a.json", b"{oops")]
 )

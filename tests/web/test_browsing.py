@@ -315,6 +315,7 @@ def test_error_pages_are_ours_and_give_the_reason(tides, user, monkeypatch):
         (client.get("/games/tides/manage/"), 403, "Only a maintainer of Tides may change it."),
         (client.post("/accounts/", {"name": "bot"}), 403, "The form has expired"),
         (client.get("/", headers={"host": "elsewhere.example"}), 400, "does not answer to"),
+        (client.get("/accounts/sign-out/"), 405, "Nothing was done."),
         (client.get("/games/tides/syntax/"), 500, "The fault is on our side"),
     ):
         assert (response.status_code, reason in response.text, "site.css" in response.text) == (

@@ -22,6 +22,7 @@ from deckwright.authoring.importing import (
     plan_new_game,
 )
 from deckwright.authoring.pending import held_uploads, hold_uploads, release_uploads
+from deckwright.authoring.sheets.inference import Choice
 from deckwright.cards.definition import read_definition
 from deckwright.config.forms import reporting_to
 from deckwright.core.problems import InputError, Problem, collecting
@@ -61,10 +62,8 @@ def review(request: HttpRequest, key: str) -> HttpResponse:
         context["columns"] = _with_roles(inferred.columns, options)
         text = with_limits(read_definition(inferred.text), form.limits)
         if action == "edit":
-            editor = DefinitionForm(initial={"definition": text})
-            return render(
-                request, "bring/definition.html", {"editor": editor, "key": key, "kept": _kept(request)}
-            )
+            context = {"editor": DefinitionForm(initial={"definition": text}), "key": key}
+            return render(request, "bring/definition.html", {**context, "questions": questions(form, [])})
         if action == "create":
             return _create(request, key, text, uploads, options)
     if "columns" in context:
@@ -82,14 +81,11 @@ def review(request: HttpRequest, key: str) -> HttpResponse:
 def definition(request: HttpRequest, key: str) -> HttpResponse:
     if request.method != "POST":
         return redirect("bring-review", key)
-    uploads, editor, options = (
-        held_uploads(request.user, key),
-        DefinitionForm(request.POST),
-        _options(request),
-    )
-    faults: list[Problem] = []
-    problems: list[Problem] = []
-    context: dict[str, Any] = {"editor": editor, "key": key, "kept": _kept(request), "problems": problems}
+    uploads, options = held_uploads(request.user, key), _options(request)
+    editor = DefinitionForm(request.POST)
+    faults: list[Problem] = []  # in the definition
+    problems: list[Problem] = []  # in the sheet, as the definition reads it
+    context: dict[str, Any] = {"editor": editor, "key": key, "problems": problems}
     if editor.is_valid():
         with collecting(faults):
             text = check_definition(editor.cleaned_data["definition"]).text
@@ -97,6 +93,7 @@ def definition(request: HttpRequest, key: str) -> HttpResponse:
                 with collecting(problems):
                     return _create(request, key, text, uploads, options)
             context |= _previewed(text, uploads, options, problems)
+    context["questions"] = questions(ReadingForm(request.POST), problems)
     return render(request, "bring/definition.html", {**context, "faults": with_lines(faults, editor)})
 
 
@@ -119,27 +116,14 @@ def _options(request: HttpRequest) -> Options:
     return Options(roles=roles, **(form.cleaned_data if form.is_valid() else {}))
 
 
-def _with_roles(columns: list[Any], options: Options) -> list[tuple[Any, list[tuple[str, str, bool]]]]:
+def _with_roles(columns: list[Choice], options: Options) -> list[tuple[Choice, list[tuple[str, str, bool]]]]:
     """Each column with its menu. A value holds the heading as JSON, which a browser sends back unchanged."""
-    return [
-        (
-            column,
-            [
-                (
-                    f"{role} {json.dumps(column.heading)}",
-                    label,
-                    role == options.roles.get(column.heading, column.role),
-                )
-                for role, label in ROLES.items()
-            ],
-        )
-        for column in columns
-    ]
 
+    def menu(column: Choice) -> list[tuple[str, str, bool]]:
+        chosen, heading = options.roles.get(column.heading, column.role), json.dumps(column.heading)
+        return [(f"{role} {heading}", label, role == chosen) for role, label in ROLES.items()]
 
-def _kept(request: HttpRequest) -> list[tuple[str, str]]:
-    """The answers on how to read the sheet, which the definition's editor passes along."""
-    return [(name, value) for name in ReadingForm.base_fields for value in request.POST.getlist(name)]
+    return [(column, menu(column)) for column in columns]
 
 
 def _previewed(text: str, uploads: list[Upload], options: Options, problems: list[Problem]) -> dict[str, Any]:
@@ -151,7 +135,7 @@ def _previewed(text: str, uploads: list[Upload], options: Options, problems: lis
 def _create(
     request: HttpRequest, key: str, text: str, uploads: list[Upload], options: Options
 ) -> HttpResponse:
-    game, plan = create_from_sheets(actor=request.user, text=text, uploads=uploads, options=options)
+    game, _ = create_from_sheets(actor=request.user, text=text, uploads=uploads, options=options)
     release_uploads(request.user, key)
-    messages.success(request, f"{game.name} is created. {' '.join(plan.summary())}")
+    messages.success(request, f"{game.name} is created.")
     return redirect("manage", game.slug)

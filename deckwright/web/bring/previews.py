@@ -9,7 +9,7 @@ from deckwright.authoring.importing import Plan
 from deckwright.cards.definition.values import show_value
 from deckwright.core.problems import Problem
 
-_PREVIEW_ROWS = 12
+_PREVIEW_ROWS = 8
 _QUESTIONS = {"name_column": "no_name_column", "decimal_mark": "ambiguous_number"}
 
 
@@ -27,7 +27,9 @@ def with_lines(problems: Sequence[Problem], editor: Form) -> list[tuple[Problem,
 
 def first_cards(plan: Plan) -> dict[str, Any]:
     """A table of the first cards as they would be stored."""
-    definition, cards = plan.definition, plan.cards[:_PREVIEW_ROWS]
+    if (definition := plan.definition) is None:
+        return {}
+    cards = plan.cards[:_PREVIEW_ROWS]
     keys = [key for key, attribute in definition.attributes.items() if not attribute.per_printing]
     headings = ["Name", "Type", *map(definition.attribute_label, keys), "Text"]
     rows = [

@@ -45,6 +45,18 @@ document.addEventListener("submit", (event) => {
   if (question && !confirm(question)) event.preventDefault();
 });
 
+// A slow form shows that it is at work, and a double click sends it once.
+document.addEventListener("submit", (event) => {
+  if (event.defaultPrevented || !event.target.matches("[data-slow]")) return;
+  if (event.target.querySelector(".busy")) event.preventDefault();
+  else event.submitter?.classList.add("busy");
+});
+function stopWaiting() {
+  for (const button of document.querySelectorAll("[data-slow] .busy")) button.classList.remove("busy");
+}
+window.addEventListener("pageshow", stopWaiting);
+document.addEventListener("input", stopWaiting); // after the browser's Stop button
+
 document.addEventListener("click", (event) => {
   for (const menu of document.querySelectorAll("details.menu[open]")) {
     if (!menu.contains(event.target)) menu.open = false;
