@@ -1,4 +1,4 @@
-"""A throwaway PostgreSQL on loopback. `python -m benchmarks.postgres make test` runs a command against one."""
+"""A throwaway PostgreSQL on loopback. `python -m benchmarks.postgres make test` runs a command on one."""
 
 import os
 import shutil

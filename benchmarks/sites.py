@@ -64,11 +64,18 @@ class Client:
 class Server:
     """A server process and its workers."""
 
-    def __init__(self, command: Sequence[object], port: int, environment: dict[str, str], ready: str) -> None:
+    def __init__(
+        self,
+        command: Sequence[object],
+        port: int,
+        environment: dict[str, str],
+        ready: str,
+        folder: Path = ROOT,
+    ) -> None:
         self.port, self.url = port, f"http://127.0.0.1:{port}"
         self._log = tempfile.TemporaryFile()  # noqa: SIM115  (lives as long as the server)
         self.process = subprocess.Popen(
-            list(map(str, command)), env=environment, cwd=ROOT, stdout=self._log, stderr=self._log
+            list(map(str, command)), env=environment, cwd=folder, stdout=self._log, stderr=self._log
         )
         deadline = time.monotonic() + _START_SECONDS
         while self.process.poll() is None and time.monotonic() < deadline:

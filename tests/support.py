@@ -13,6 +13,7 @@ from deckwright.cards.models import Game
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED_DATA = ROOT.parent / "shared" / "data"
+RELEASES = sorted(path.parent for path in ROOT.glob("tests/releases/*/openapi.json"))
 PASSWORD = "a long test password"
 NETRUNNER_PARTS = ("card_sets.json", "cards", "printings", "card_pools", "restrictions", "formats")
 

@@ -2,12 +2,12 @@
 
 import ipaddress
 import logging
-import sqlite3
-import threading
-import time
+import mmap
+import struct
 import zlib
 from functools import cache
 from pathlib import Path
+from time import time as now
 from typing import Protocol
 
 import redis
@@ -15,7 +15,9 @@ from django.conf import settings
 from django.http import HttpRequest
 
 WINDOW_SECONDS = 60
-_SLOTS = 1 << 20
+_SLOTS = 1 << 18
+_SLOT = struct.Struct("III")  # whose it is, in which window, and the count
+_REDIS_SECONDS = 1
 
 logger = logging.getLogger(__name__)
 
@@ -24,10 +26,10 @@ def seconds_to_wait(scope: str, client: str) -> int:
     """Count one request. The answer is 0 if it may go on, or else how long until the count starts again."""
     if (allowed := settings.RATE_LIMITS.get(scope)) is None:
         return 0
-    window, elapsed = divmod(int(time.time()), WINDOW_SECONDS)
+    window, elapsed = divmod(int(now()), WINDOW_SECONDS)
     try:
-        used = _counter(settings.REDIS_URL, settings.DATA_DIR).add(f"{scope}:{client}:{window}")
-    except (redis.RedisError, sqlite3.Error) as error:
+        used = _counter(settings.REDIS_URL, settings.DATA_DIR).add(f"{scope}:{client}", window)
+    except (redis.RedisError, OSError) as error:
         logger.warning("Requests are not being throttled: %s", error)  # better than a site that is down
         return 0
     return WINDOW_SECONDS - elapsed if used > allowed else 0
@@ -53,46 +55,43 @@ def address_of(request: HttpRequest) -> str:
 
 
 class Counter(Protocol):
-    def add(self, key: str) -> int: ...
+    def add(self, client: str, window: int) -> int: ...
 
 
 class FileCounter:
-    """Counts in a SQLite file that one machine's workers share.
+    """Counts in a file that one machine's workers all map into memory.
 
-    A client's counts all land in one slot, so the file is bounded and nothing needs sweeping.
-    Two clients in one slot reset each other, which errs on the side of serving.
+    Each client has one slot, so the file is bounded and nothing needs sweeping. There is no lock: two
+    clients in one slot, or two requests in one microsecond, count too few, which errs on the side of serving.
     """
 
     def __init__(self, path: Path) -> None:
-        self._lock = threading.Lock()
-        self._database = sqlite3.connect(path, isolation_level=None, check_same_thread=False, timeout=2)
-        self._database.executescript(
-            "PRAGMA journal_mode=WAL; PRAGMA synchronous=OFF;"
-            "CREATE TABLE IF NOT EXISTS counts (slot INTEGER PRIMARY KEY, key TEXT, used INTEGER)"
-        )
+        with path.open("a+b") as file:
+            file.truncate(_SLOTS * _SLOT.size)
+            self._memory = mmap.mmap(file.fileno(), 0)
 
-    def add(self, key: str) -> int:
-        slot = zlib.crc32(key.rpartition(":")[0].encode()) % _SLOTS
-        with self._lock:
-            return self._database.execute(
-                "INSERT INTO counts VALUES (?, ?, 1) ON CONFLICT (slot) DO UPDATE "
-                "SET used = CASE WHEN key = excluded.key THEN used + 1 ELSE 1 END, "
-                "key = excluded.key RETURNING used",
-                (slot, key),
-            ).fetchall()[0][0]
+    def add(self, client: str, window: int) -> int:
+        digest = zlib.crc32(client.encode(errors="replace"))
+        offset = digest % _SLOTS * _SLOT.size
+        *holder, used = _SLOT.unpack_from(self._memory, offset)
+        used = used + 1 if holder == [digest, window] else 1
+        _SLOT.pack_into(self._memory, offset, digest, window, used)
+        return used
 
 
 class RedisCounter:
     """Counts in Redis or Valkey, for several machines."""
 
     def __init__(self, url: str) -> None:
-        self._redis = redis.Redis.from_url(url, socket_timeout=0.25, socket_connect_timeout=0.25)
+        self._redis = redis.Redis.from_url(
+            url, socket_timeout=_REDIS_SECONDS, socket_connect_timeout=_REDIS_SECONDS
+        )
 
-    def add(self, key: str) -> int:
-        name = f"deckwright:throttle:{key}"
+    def add(self, client: str, window: int) -> int:
+        name = f"deckwright:throttle:{client}:{window}"
         return self._redis.pipeline().incr(name).expire(name, 2 * WINDOW_SECONDS).execute()[0]
 
 
 @cache
 def _counter(redis_url: str, folder: Path) -> Counter:
-    return RedisCounter(redis_url) if redis_url else FileCounter(folder / "throttle.sqlite3")
+    return RedisCounter(redis_url) if redis_url else FileCounter(folder / "throttle.counts")

@@ -8,14 +8,13 @@ from collections.abc import Iterable
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
-from django.utils import timezone
 
 from deckwright.cards.catalogues import catalogue_of
 from deckwright.cards.models import Game
 from deckwright.decks.models import Deck, Entry, Judgement
 from deckwright.decks.stored import as_list, rows_of
 from deckwright.validation.models import Format
-from deckwright.validation.rulebooks import rulebook_for
+from deckwright.validation.rulebooks import rulebook_for, today
 from deckwright.validation.rules.rulebook import Rulebook
 
 _BATCH = 500  # decks in one transaction, so that saves get their turn
@@ -24,15 +23,15 @@ _BATCH = 500  # decks in one transaction, so that saves get their turn
 def locked_rulebook(format: Format) -> Rulebook:
     """Today's rules, with the decks marked that they may judge anew. Locks until the transaction ends."""
     judgement, _ = Judgement.objects.select_for_update().defer("card_marks").get_or_create(format=format)
-    game, today = Game.objects.get(pk=format.game_id), timezone.localdate()
-    rulebook = rulebook_for(catalogue_of(game), format.slug, today)
-    if (judgement.game_revision, judgement.day) != (game.revision, today):
+    game, day = Game.objects.get(pk=format.game_id), today()
+    rulebook = rulebook_for(catalogue_of(game), format.slug, day)
+    if (judgement.game_revision, judgement.day) != (game.revision, day):
         marks = rulebook.card_marks()
         if judgement.fingerprint != rulebook.fingerprint:
             format.decks.exclude(was_legal=None).update(was_legal=None)
         else:
             _mark_users_of_changed_cards(format, judgement, rulebook, marks)
-        judgement.game_revision, judgement.day = game.revision, today
+        judgement.game_revision, judgement.day = game.revision, day
         judgement.fingerprint, judgement.card_marks = rulebook.fingerprint, marks
         judgement.save()
     return rulebook
@@ -41,7 +40,7 @@ def locked_rulebook(format: Format) -> Rulebook:
 def catch_up(games: Iterable[Game]) -> int:
     """Judge every deck of these games whose verdict may have changed, and say how many there were."""
     current = Judgement.objects.filter(
-        format=OuterRef("pk"), game_revision=OuterRef("game__revision"), day=timezone.localdate()
+        format=OuterRef("pk"), game_revision=OuterRef("game__revision"), day=today()
     )
     decks = Deck.objects.filter(format=OuterRef("pk"))
     behind = Q(Exists(decks), ~Exists(current)) | Q(Exists(decks.filter(was_legal=None)))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from deckwright.cards.card import Card
 from deckwright.cards.catalogue.catalogue import Catalogue
 from deckwright.cards.catalogue.facets import term_for
 from deckwright.cards.query.english import describe
@@ -51,10 +52,11 @@ def syntax_of(catalogue: Catalogue) -> Syntax:
         )
         for field, term in terms.items()
     ]
-    name = max(
-        (card.name for card in catalogue.cards[:20]), key=lambda name: " " in name, default="Fire Fang"
-    )[:100]
-    words = [word for word in name.split() if word.isalpha() and word.lower() != "or"][:2] or ["fire"]
+    names = [card.name for card in _sample(catalogue)]
+    name = max(names, key=lambda name: (name.replace(" ", "").isalpha(), " " in name), default="Two Words")[
+        :100
+    ]
+    words = [word for word in name.split() if word.isalpha() and word.lower() != "or"][:2] or ["word"]
     first, second, *_ = [term for field, term in terms.items() if term and field.kind != "text"] + [
         "has:text"
     ] * 2
@@ -67,13 +69,18 @@ def syntax_of(catalogue: Catalogue) -> Syntax:
     return Syntax(fields, [example(query) for query in (*queries, f"legal:{format}", f"banned:{format}")])
 
 
+def _sample(catalogue: Catalogue) -> list[Card]:
+    return catalogue.cards[:: max(1, len(catalogue) // _SAMPLED_CARDS)]
+
+
 def _sample_term(catalogue: Catalogue, field: Field) -> str | None:
-    cards = catalogue.cards[:: max(1, len(catalogue) // _SAMPLED_CARDS)]
-    value = next((value for card in cards for value in field.values(card) if value is not False), None)
+    values = (value for card in _sample(catalogue) for value in field.values(card))
+    value = next((value for value in values if value is not False), None)
     if value is None:
         return None
     if field.kind == "text":
-        return f"{field.key}:{quote(max(value.split()[:4], key=len)[:30].lower())}"
+        word = max(value.split()[:6], key=lambda word: (word.isalpha(), len(word)))
+        return f"{field.key}:{quote(word[:30].lower())}"
     if field.kind == "number" and not isinstance(value, str):
         return f"{field.key}<={value:f}".rstrip("0").rstrip(".")
     return term_for(field, value) if len(str(value)) < 200 else None

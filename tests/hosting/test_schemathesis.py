@@ -1,0 +1,60 @@
+"""Requests made up from the schema, for every route. `FUZZ_EXAMPLES=200` makes a longer run."""
+
+import os
+
+import pytest
+
+from tests.hosting.sample_site import fill
+from tests.hosting.test_clients import run
+
+CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
+# Real names in the paths, so that requests get past the 404 and into each view.
+CONFIGURATION = """
+[parameters]
+"path.game" = "monsuno"
+"path.format_slug" = "casual"
+"path.code" = "promo"
+"path.number" = 1
+
+[[operations]]
+include-path-regex = "/cards/.slug"
+parameters = {{ "path.slug" = "fire-fang" }}
+
+[[operations]]
+include-path-regex = "/formats/.slug"
+parameters = {{ "path.slug" = "casual" }}
+
+[[operations]]
+include-path-regex = "/(lists|pools)/.slug"
+parameters = {{ "path.slug" = "spring" }}
+
+[[operations]]
+include-path-regex = "/decks/.id"
+parameters = {{ "path.id" = "{deck}" }}
+
+[[operations]]
+include-path-regex = "/matches/.id"
+parameters = {{ "path.id" = "{match}" }}
+"""
+
+
+@pytest.mark.parametrize("signed_in", [False, True], ids=["visitor", "staff"])
+def test_no_request_gets_a_500_or_an_answer_outside_the_schema(site, tmp_path, signed_in):
+    token, routes = fill(site)
+    site.python(
+        "from deckwright.accounts.models import User; from deckwright.decks.models import Deck;"
+        "User.objects.update(is_staff=True); Deck.objects.update(visibility='public')"
+    )
+    ids = {
+        kind: route.split("/")[4] for route in routes for kind in ("deck", "match") if f"v1/{kind}" in route
+    }
+    (tmp_path / "schemathesis.toml").write_text(CONFIGURATION.format(**ids))
+    with site.serve() as server:
+        command = ["schemathesis", "run", f"{server.url}/api/schema/", f"--checks={CHECKS}", "--seed=1"]
+        command += ["--phases=examples,fuzzing", f"--max-examples={os.environ.get('FUZZ_EXAMPLES', 10)}"]
+        command += ["--suppress-health-check=all", "--generation-database=none", "--request-timeout=120"]
+        command += [f"--header=Authorization: Token {token}"] if signed_in else []
+        # Deleting comes last, or the other routes would have nothing left to work on.
+        for part in ("--exclude-method=DELETE", "--include-method=DELETE"):
+            assert "generated" in run([*command, part], tmp_path)
+        assert "Traceback" not in server.log()
