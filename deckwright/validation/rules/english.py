@@ -56,7 +56,12 @@ class Wording:
     @cached_property
     def label(self) -> str:
         rule, total = self._rule, self._total
-        if rule.label or not total:
+        # A query said back is too long for a label, and the id is the author's own name for it.
+        if (
+            rule.label
+            or not total
+            or not (_quality(self._cards.query, self._fields) or self._cards.query == EVERYTHING)
+        ):
             return rule.label or titled(rule.id)
         if self._counts_copies and self._by_card:
             return _capital(f"copies of one {self._noun(self._cards, 1)}")
@@ -142,7 +147,7 @@ class Wording:
             case Read(field, zone):
                 return f"the {self._definition.zone_label(zone) if zone else 'card'}'s {field.label}"
             case Matches(query, zone):
-                return f"for the {self._definition.zone_label(zone) if zone else 'card'}, {describe(query)}"
+                return f"the {self._definition.zone_label(zone) if zone else 'card'} is one where {describe(query)}"
             case Listed(key, per_card):
                 return f"the {'card' if per_card else 'list'}'s {'listed ' * per_card}{key.replace('_', ' ')}"
             case Total(weight=1.0):

@@ -13,7 +13,7 @@ from deckwright.validation.rules.binding import Amount, Check, Step, Tally, is_a
 from deckwright.validation.rules.operations import OPERATIONS, TOLERANCE
 
 Line = tuple[int, str, int]  # a card's row, its zone, its copies
-Totals = list[dict[int, float]]  # for each tally, by group
+Totals = list[dict[Any, float]]  # for each tally, by group; and last, what has been counted once
 Reading = tuple[int, float, float, float]  # a group, its measure, its min, its max
 Evaluator = Callable[[Totals, int], float]
 WHOLE = -1  # the one group of a rule or tally that has none
@@ -39,12 +39,13 @@ class Ledger:
             ),
             key=lambda pair: pair[0].rule.max != 0,
         )
+        self._nothing: Totals = [{} for _ in range(len(tallies) + 1)]
         self._shares: dict[str, dict[int, _Shares]] = {zone: {} for zone in accepts}
 
-    def totals(self, lines: Iterable[Line]) -> Totals:
-        totals: Totals = [{} for _ in self.tallies]
-        seen: set[tuple[int, int, int]] = set()
-        known = self._shares
+    def totals(self, lines: Iterable[Line], onto: Totals | None = None) -> Totals:
+        """The tallies of some lines, alone or added to those of others."""
+        totals = list(map(dict.copy, onto or self._nothing))
+        seen, known = totals[-1], self._shares
         for row, zone, copies in lines:
             each_copy, once = known[zone].get(row) or self._share(row, zone)
             for index, group, weight in each_copy:
@@ -52,7 +53,7 @@ class Ledger:
                 total[group] = total.get(group, 0.0) + weight * copies
             for (index, group, weight), token in once:
                 if token not in seen:
-                    seen.add(token)
+                    seen[token] = 1
                     totals[index][group] = totals[index].get(group, 0.0) + weight
         return totals
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from deckwright.cards.card import Card
 from deckwright.cards.catalogue import Mask
+from deckwright.cards.catalogue.columns import mask_of
 from deckwright.core.limits import LIMITS
 from deckwright.validation.rules.binding import Check, Tally
 from deckwright.validation.rules.compiler import ZONE_RULE
@@ -71,19 +72,17 @@ class RoomFinder:
         more = "" if violation.max == 0 else f"With {stop} more: "
         return Room(stop - 1, violation.rule, more + violation.message)
 
-    def addable(self) -> Mask:
+    def addable(self, zone: str | None) -> Mask:
         rulebook, catalogue = self._rulebook, self._rulebook.catalogue
-        held = np.full(len(catalogue), -1)
-        held[list(self._held)] = list(self._held)
-        for zone in rulebook.leader_kinds.keys() - {zone for _, zone, _ in self._lines}:
-            # A first leader brings rules of its own, so each is tried.
-            held = np.where(rulebook.accepts[zone], np.arange(len(catalogue)), held)
-        kinds = np.where(held < 0, self._ledger.kinds, len(catalogue) + held)
+        apart = mask_of(list(self._held), len(catalogue))
+        for unled in rulebook.leader_kinds.keys() - {line[1] for line in self._lines}:
+            apart |= rulebook.accepts[unled]  # a first leader brings rules of its own, so each is tried
+        kinds = np.where(apart, len(catalogue) + np.arange(len(catalogue)), self._ledger.kinds)
         _, firsts, inverse = np.unique(kinds, return_index=True, return_inverse=True)
         fits = []
         for row in firsts.tolist():
-            zone = default_zone(catalogue, catalogue.cards[row])
-            fits.append(rulebook.accepts[zone][row] and not self._excess((row, zone, 1)))
+            place = zone or default_zone(catalogue, catalogue.cards[row])
+            fits.append(rulebook.accepts[place][row] and not self._excess((row, place, 1)))
         return np.array(fits, dtype=bool)[inverse]
 
     def _first_stop(self, row: int, zone: str) -> int | None:
@@ -100,9 +99,11 @@ class RoomFinder:
 
     def _excess(self, line: Line) -> _Excess | None:
         """The first maximum that one more line would take the deck over, or further over."""
-        lines = [*self._lines, line]
-        ledger = self._rulebook.ledger_for(lines) if line[1] in self._rulebook.leader_kinds else self._ledger
-        totals = ledger.totals(lines)
+        if line[1] in self._rulebook.leader_kinds:
+            ledger = self._rulebook.ledger_for(lines := [*self._lines, line])
+            totals = ledger.totals(lines)
+        else:
+            ledger, totals = self._ledger, self._ledger.totals([line], onto=self._totals)
         for check, read in ledger.ceilings:
             for reading in read(totals):
                 group, actual, _, most = reading

@@ -92,9 +92,9 @@ class Rulebook:
         finder = RoomFinder(self, deck)
         return [finder.room(card, zone) for card in cards]
 
-    def addable(self, deck: DeckList) -> Mask:
-        """The cards with room for one more copy in their default zone."""
-        return RoomFinder(self, deck).addable()
+    def addable(self, deck: DeckList, zone: str | None = None) -> Mask:
+        """The cards with room for one more copy in a zone, by default each card's own."""
+        return RoomFinder(self, deck).addable(zone)
 
     def described(self) -> list[RuleText]:
         return [

@@ -1,0 +1,91 @@
+"""The guide's examples, and the schema that it points to."""
+
+import json
+import re
+
+import jsonschema
+import pytest
+from ruamel.yaml import YAML
+
+from deckwright.accounts.actors import OPERATOR
+from deckwright.authoring.games import update_game
+from deckwright.cards.definition import Attribute, Definition, Zone
+from deckwright.cards.definition.formats import Format, Rule
+from deckwright.cards.definition.source import to_yaml
+from deckwright.validation.documents import CardPoolSerializer, RestrictionListSerializer
+from deckwright.validation.rules.operations import OPERATIONS
+from tests.support import ROOT
+from tests.validation.guide import GUIDE, example
+
+RECIPES = {each.partition("\n")[0]: each for each in GUIDE.partition("\n## Formulas")[0].split("\n### ")[1:]}
+SCHEMA = ROOT / "docs" / "game.schema.json"
+
+
+def read_yaml(text):
+    return YAML(typ="safe").load(text)
+
+
+def with_recipe(recipe):
+    game, format = read_yaml(example("yaml")), read_yaml(example("yaml", recipe))
+    game["measures"] = format.pop("measures", {})
+    game["formats"]["recipe"] = format
+    return game
+
+
+@pytest.mark.parametrize("title", RECIPES)
+def test_a_recipe_gives_the_verdicts_shown(title, harbour, post):
+    update_game(actor=OPERATOR, game=harbour, text=to_yaml(with_recipe(RECIPES[title])))
+    rows = re.findall(r"^\| (\d.*) \| (.*) \|$", RECIPES[title], re.MULTILINE)
+    assert len(rows) >= 2
+    for deck, shown in rows:
+        verdict = post(harbour, "validate", deck, format="recipe")
+        said = " ".join(each["message"] for each in verdict["violations"]) or "legal"
+        assert said + "".join(f", with a warning: {each['message']}" for each in verdict["warnings"]) == shown
+        fix = post(harbour, "repair", deck, format="recipe")
+        assert fix["optimal"] and bool(fix["changes"]) != verdict["legal"]
+
+
+def test_the_example_lists_import_and_bind(harbour, command, broken, tmp_path):
+    (tmp_path / "lists.json").write_text(example("json"))
+    assert command("import_cards", "harbour", tmp_path / "lists.json").code == 0
+    deck = "1 Ada Vane, 1 Galleon, 2 Cutter, 1 Gunner, 1 Junk, 1 Skiff, 1 Pacifist, 1 Deckhand"
+    assert broken(harbour, deck, date="2025-03-31") == []
+    assert broken(harbour, deck, date="2026-01-01") == ["pool", "banned", "limited", "restricted", "points"]
+
+
+def test_every_key_and_function_is_in_the_guide():
+    keys = [key for section in (Definition, Attribute, Zone, Format, Rule) for key in section.model_fields]
+    keys += [
+        *CardPoolSerializer().fields,
+        *RestrictionListSerializer().fields,
+        *filter(str.isalpha, OPERATIONS),
+    ]
+    assert [key for key in keys if not re.search(rf'[`"]{key}\b', GUIDE)] == []
+
+
+def test_the_published_schema_is_the_one_served(api):
+    served = api.get("/api/v1/game-schema/").json()
+    assert json.loads(SCHEMA.read_bytes()) == served, "Save /api/v1/game-schema/ as docs/game.schema.json."
+    jsonschema.Draft202012Validator.check_schema(served)
+
+
+def test_the_schema_accepts_every_bundled_game_and_recipe():
+    games = [read_yaml(path.read_text(encoding="utf-8")) for path in ROOT.glob("fixtures/*/game.yaml")]
+    assert len(games) >= 6
+    validator = jsonschema.Draft202012Validator(json.loads(SCHEMA.read_bytes()))
+    for game in (*games, *map(with_recipe, RECIPES.values())):
+        validator.validate(json.loads(json.dumps(game)))
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        {"slug": "Two Words"},
+        {"attributes": {"cost": {"type": "integer"}}},
+        {"attributes": {"Cost": {"type": "number"}}},
+        {"formats": {"one": {"rules": [{"id": "size", "maximum": 3}]}}},
+    ],
+)
+def test_the_schema_refuses_a_mistake(mistake):
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate(read_yaml(example("yaml")) | mistake, json.loads(SCHEMA.read_bytes()))
