@@ -114,7 +114,8 @@ class DatedForm(forms.ModelForm):
 
     @property
     def given(self) -> Document:
-        return {**self.cleaned_data, "format": self.cleaned_data["format"].slug}
+        copied = {"slug": ""} if "_saveasnew" in self.data else {}  # a copy takes its slug from its new name
+        return {**self.cleaned_data, "format": self.cleaned_data["format"].slug, **copied}
 
     def clean(self) -> Mapping[str, Any]:  # type: ignore[override]
         if not self.errors:

@@ -65,7 +65,8 @@ def test_every_key_and_function_is_in_the_guide():
 
 def test_the_published_schema_is_the_one_served(api):
     served = api.get("/api/v1/game-schema/").json()
-    assert json.loads(SCHEMA.read_bytes()) == served, "Save /api/v1/game-schema/ as docs/game.schema.json."
+    remedy = "python -m deckwright.cards.definition.json_schema > docs/game.schema.json"
+    assert json.loads(SCHEMA.read_bytes()) == served, f"Run: {remedy}"
     jsonschema.Draft202012Validator.check_schema(served)
 
 

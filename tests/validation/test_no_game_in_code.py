@@ -1,52 +1,46 @@
-"""Games are data: outside the playtest engines, the platform names no game and no card."""
+"""Games are data: outside the playtest engines, the platform names no game and no card.
+
+Cards with one-word names are left out, as most of those are ordinary words.
+"""
 
 import csv
 import json
 import re
 
-from deckwright.core.text import fold
+import pytest
+
+from deckwright.core.text import fold_label
 from tests.support import ROOT
 
 GAMES = ["netrunner", "monsuno", "vanguard", "cardfight", "batman", "agimat", "foldabot", "bloon"]
 
 
-def platform():
-    paths = [
-        path
+@pytest.fixture(scope="module")
+def code():
+    engines = ROOT / "deckwright" / "playtest" / "engines"
+    return "\n".join(
+        path.read_text(encoding="utf-8")
         for path in (ROOT / "deckwright").rglob("*")
-        if path.suffix in (".py", ".html", ".js", ".css", ".txt")
-    ]
-    files = {path.relative_to(ROOT).as_posix(): path.read_text(encoding="utf-8") for path in paths}
-    return {
-        name: fold(text)
-        for name, text in files.items()
-        if not name.startswith("deckwright/playtest/engines/")
-    }
+        if path.suffix in (".py", ".html", ".js", ".css", ".txt") and not path.is_relative_to(engines)
+    )
 
 
-def mentions(names):
-    """Where names occur, in any spelling. One-word names are skipped, as most are ordinary words."""
-    wanted = {" ".join(words) for name in names if len(words := re.findall(r"[^\W_]+", fold(name))) > 1}
-    longest, found = max(name.count(" ") for name in wanted) + 1, set()
-    for file, text in platform().items():
-        for clause in re.split(r"[^\w '-]", text):
-            words = re.findall(r"[^\W_]+", clause)
-            runs = {
-                " ".join(words[at : at + size]) for size in range(2, longest + 1) for at in range(len(words))
-            }
-            found |= {(file, name) for name in runs & wanted}
-    return sorted(found)
+def named_in(text, names):
+    return [name for name in set(names) if name in text and re.search(rf"\b{re.escape(name)}\b", text)]
 
 
-def test_no_game_is_named():
-    assert [(file, game) for file, text in platform().items() for game in GAMES if game in text] == []
+def test_no_game_is_named(code):
+    assert [game for game in GAMES if game in code.lower()] == []
 
 
-def test_no_bundled_card_is_named():
+def test_no_bundled_card_is_named_in_any_spelling(code):
     sheets = [path.read_text(encoding="utf-8-sig").splitlines() for path in ROOT.glob("fixtures/*/cards.csv")]
-    assert mentions(row["name"] for sheet in sheets for row in csv.DictReader(sheet)) == []
+    names = [fold_label(row["name"]) for sheet in sheets for row in csv.DictReader(sheet) if " " in row["name"]]
+    assert len(names) > 100
+    assert named_in(fold_label(code), names) == []
 
 
-def test_no_netrunner_card_is_named(shared_data):
+def test_no_netrunner_card_is_named_by_title_or_id(code, shared_data):
     cards = [json.loads(path.read_bytes()) for path in (shared_data / "netrunner" / "cards").iterdir()]
-    assert mentions(name for card in cards for name in (card["title"], card["title"].partition(":")[0])) == []
+    titles = [title for card in cards if " " in (title := card["title"].partition(":")[0])]
+    assert named_in(code, [*titles, *(card["id"] for card in cards if "_" in card["id"])]) == []
