@@ -1,4 +1,4 @@
-"""A deck's charts: its types, then a curve or a count for each attribute that varies in it."""
+"""A deck's charts: a curve or a count for its types, and for each attribute that varies in it."""
 
 from dataclasses import dataclass
 
@@ -39,7 +39,7 @@ def charts_of(catalogue: Catalogue, deck: DeckList) -> list[Chart]:
     counted = (counts_by(catalogue, deck, field.key) for field in fields)
     most_absent = size_of(catalogue, deck) * (1 - _LEAST_SHARE)
     charts = [_chart(each) for each in counted if len(each.values) > 1 and each.absent <= most_absent]
-    return charts[:_MOST_CHARTS]
+    return sorted(charts[:_MOST_CHARTS], key=lambda chart: not chart.is_curve)
 
 
 def _chart(counts: Counts) -> Chart:

@@ -15,7 +15,8 @@ from deckwright.decks.statistics import counts_by, draw_odds, draw_zone, sample_
 from deckwright.validation.rules.decklist import DeckList
 
 _QUERIES = range(3)
-_LATER_DRAWS = (0, 1, 2, 3, 5, 10)
+_LATER_DRAWS = (1, 2, 3, 5, 10)
+_LAST_DRAW = 30  # past this, one page's several sets of odds could be slow
 
 
 class DrawsForm(forms.Form):
@@ -80,8 +81,8 @@ class DrawsForm(forms.Form):
             sizes = [first.drawn + more for more in _LATER_DRAWS]
             later = [
                 draw_odds(self.catalogue, deck, wanted, size, zone)
-                for size in sizes[1:]
-                if size <= min(first.size, LIMITS.drawn_cards)
+                for size in sizes
+                if size <= min(first.size, _LAST_DRAW)
             ]
             series = [(odds.drawn, percent(odds.chance), float(odds.chance)) for odds in (first, *later)]
             return {"odds": first, "chance": percent(first.chance), "series": series}

@@ -16,6 +16,7 @@ from deckwright.core.problems import InputError, refuse
 from deckwright.validation.rules.decklist import DeckList, accepted, default_zone
 from deckwright.validation.rules.rulebook import Rulebook
 from deckwright.web.decks.fragments import Fragments, joined
+from deckwright.web.decks.listing import zone_note
 
 _PAGE_SIZE = 24
 _MOST_FILTERS = 12
@@ -66,7 +67,8 @@ class Finder:
             return {"query": text, "error": error}
         page = Paginator(results, _PAGE_SIZE).get_page(self.fields.get("page"))
         cards, rulebook = list(page.object_list), self.rulebook
-        rooms = rulebook.rooms(deck, cards, self._chosen_zone())
+        chosen = self._chosen_zone()
+        rooms = rulebook.rooms(deck, cards, chosen)
         held = {(entry.card, entry.zone): entry.quantity for entry in deck.entries}
         view = "faces" if self.fields.get("view") == "faces" else "list"
         render = Fragments(rulebook.catalogue).render
@@ -87,6 +89,7 @@ class Finder:
             "view": view,
             "count": f"{len(results):,}",
             "described": "" if results.query == And(()) else describe(results.query),
+            "zone": zone_note(rulebook.catalogue, chosen) if chosen else "",
             "hiding": bool(self.fields.get("hide")),
         }
 

@@ -91,7 +91,11 @@ def _comparison(catalogue: Catalogue, one: Deck, other: Deck) -> dict[str, Any]:
     shared = {place: min(copies, held[1].get(place, 0)) for place, copies in held[0].items()}
 
     def column(copies: dict[Any, int]) -> dict[str, Any]:
-        lines = [(card, zone_note(catalogue, zone), count) for (card, zone), count in copies.items() if count]
+        lines = [
+            {"card": card, "zone": zone_note(catalogue, zone), "copies": count}
+            for (card, zone), count in copies.items()
+            if count
+        ]
         return {"lines": lines, "copies": sum(copies.values())}
 
     sides = [
