@@ -120,8 +120,8 @@ class UnsavedExportView(Exporting, GameView):
         examples=[OpenApiExample("A list", {"name": "Foxes", "list": "3 Ember Fox"}, request_only=True)],
     )
     def post(self, request: Request, game: str) -> HttpResponse:
-        deck = submitted_deck(self.catalogue, request.data)
-        words = validated(DeckWordsSerializer, request.data)
+        data: Any = request.data
+        deck, words = submitted_deck(self.catalogue, data), validated(DeckWordsSerializer, data)
         format = deck.rulebook(self.catalogue).format
         return self.exported(
             self.catalogue, DeckFile(deck.cards, words["name"] or deck.name, format, words["notes"])

@@ -7,6 +7,8 @@ import unicodedata
 from functools import cache
 
 from PIL import Image
+from reportlab import rl_config
+from reportlab.lib.colors import HexColor
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase import pdfmetrics
@@ -25,6 +27,8 @@ _LETTERING_PIXELS = 72  # the font size at which text is stamped: over 600 dpi f
 _SHAPED_SCRIPTS = ("\u0590", "\u10a0")  # Hebrew to Myanmar: letters join, stack or run right to left
 # Reportlab's fonts are shared, and keep a read position while a document is saved.
 _FONTS_IN_USE = threading.Lock()
+
+rl_config.useA85 = 0  # binary streams are smaller, and quicker to write
 
 
 def paper_size(paper: str) -> tuple[float, float]:
@@ -56,12 +60,11 @@ def paint(canvas: Canvas, drawing: Drawing) -> None:
     edge.roundRect(0, 0, drawing.width, height, drawing.radius)
     canvas.clipPath(edge, stroke=0)
     for shape in drawing.shapes:
-        canvas.setFillColor(shape.colour)
+        canvas.setFillColor(HexColor(shape.colour))
         if isinstance(shape, Polygon):
-            path = canvas.beginPath()
-            for index, (x, y) in enumerate(shape.points):
-                (path.lineTo if index else path.moveTo)(x, height - y)
-            canvas.drawPath(path, stroke=0, fill=1)
+            # Written directly: reportlab's path object takes longer over each number than the layout does.
+            start, *rest = (f"{x:.1f} {height - y:.1f}" for x, y in shape.points)
+            canvas.addLiteral(f"{start} m {' l '.join(rest)} l f")
         elif isinstance(shape, Box):
             _box(canvas, shape, height)
         else:
@@ -72,12 +75,14 @@ def paint(canvas: Canvas, drawing: Drawing) -> None:
 def _box(canvas: Canvas, box: Box, page_height: float) -> None:
     inset = box.outline / 2
     if inset:
-        canvas.setStrokeColor(box.colour)
+        canvas.setStrokeColor(HexColor(box.colour))
         canvas.setLineWidth(box.outline)
     x, y = box.x + inset, page_height - box.y - box.height + inset
     width, height, radius = box.width - box.outline, box.height - box.outline, max(0, box.radius - inset)
     if box.width == box.height == 2 * box.radius:
         canvas.circle(x + radius, y + radius, radius, stroke=bool(inset), fill=not inset)
+    elif not radius:
+        canvas.rect(x, y, width, height, stroke=bool(inset), fill=not inset)
     else:
         canvas.roundRect(x, y, width, height, radius, stroke=bool(inset), fill=not inset)
 
