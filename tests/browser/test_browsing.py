@@ -48,6 +48,18 @@ def test_a_mistake_shows_at_its_place_and_leaves_the_last_results(page, monsuno)
     expect(page.locator(".query-error")).to_have_count(0)
 
 
+def test_retyping_the_search_that_is_shown_asks_nothing(page, monsuno):
+    page.goto(CARDS)
+    asked = []
+    page.on("request", lambda request: asked.append(request.url) if "cards/?q=" in request.url else None)
+    page.clock.install()
+    for text in ("lock", "lock", "fang"):
+        search_box(page).fill(text)
+        page.clock.run_for(1000)
+        expect(page.locator("#feedback")).to_contain_text(text)
+    assert len(asked) == 2
+
+
 def test_a_failed_request_says_so(page, monsuno, expected_errors):
     expected_errors += ["ERR_FAILED", "htmx:sendError", "htmx:afterRequest"]
     page.goto(CARDS)

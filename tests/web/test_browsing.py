@@ -16,6 +16,7 @@ from deckwright.cards.catalogues import catalogue_of
 from deckwright.cards.services import save_card
 from deckwright.decks.services import create_deck
 from deckwright.validation.rules.decklist import build_deck
+from tests.support import ROOT
 
 DEFINITION = """
 format_version: 1
@@ -303,6 +304,12 @@ def test_markup_stays_text_on_every_page(client, make_game, make_user):
         assert "&lt;script&gt;" in response.text, address
         assert not re.search("<script>|<img src=x", response.text), address
         assert response["Content-Security-Policy"].startswith("default-src 'self';")
+
+
+def test_every_address_in_the_manual_is_a_page(client, monsuno, staff):
+    client.force_login(staff)
+    addresses = re.findall(r"^\| `(/.*?)`", (ROOT / "docs" / "site.md").read_text(), re.MULTILINE)
+    assert {client.get(each.format(game="monsuno", slug="lock")).status_code for each in addresses} == {200}
 
 
 def test_error_pages_are_ours_and_give_the_reason(tides, user, monkeypatch):

@@ -27,7 +27,7 @@ class SignUpForm(PasswordAdvice, auth.UserCreationForm):
         field_classes = {"username": auth.UsernameField}
         labels = {"email": "Email (optional)"}
         help_texts = {
-            "username": "Shown on the decks you share. Letters, digits and . _ - + @",
+            "username": "Shown on the decks you share. No spaces.",
             "email": _EMAIL_HELP,
         }
 
