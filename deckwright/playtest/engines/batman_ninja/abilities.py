@@ -13,7 +13,7 @@ def play(game: Game, piece: Piece, *, ninjutsu: bool = False) -> None:
     """Play a card that has already left its pile."""
     now = game.now
     seat, player, card = now.seat, game.players[now.seat], piece.card
-    lasting = list(player.lasting)
+    lasting = [each for each in player.lasting if "after" in each.card.when]
     now.played.append(piece)
     now.power += card.numbers["power"]
     gives = f" for +{card.numbers['power']} Power" if card.numbers["power"] else ""

@@ -30,6 +30,7 @@ class BatmanNinja(Engine[Game, bot.Sight]):
     stats = {"cost": "Cost", "power": "Power", "vp": "VP"}
     supply_types = ("Supply",)
     shared_deck = True
+    turn_cap = 600
 
     @property
     def seats(self) -> range:

@@ -14,12 +14,14 @@ def offer(game: Game) -> list[Action]:
     now, player = game.now, game.players[game.now.seat]
     if player.hero is None:
         return [Action("hero", hero) for hero in game.heroes]
-    actions = plays([piece for piece in player.hand if does_something(piece.card)])
-    idle = plays([piece for piece in player.hand if not does_something(piece.card)])
+    actions: list[Action] = []
+    idle: list[Action] = []
+    for action in plays(player.hand):
+        (actions if does_something(action.card.card) else idle).append(action)
     if len(plain_cards(player.hand)) > 1:
         actions.insert(0, PLAY_ALL)
     budget = now.power - game.surcharge
-    actions += [Action("buy", piece) for piece in game.gainable() if cost(piece) <= budget]
+    actions += [Action("buy", piece) for piece in game.gainable(budget)]
     if game.kicks and cost(game.kicks[-1]) <= now.power:
         actions.append(Action("kick", game.kicks[-1]))
     if (target := game.target) and cost(target) <= now.power:

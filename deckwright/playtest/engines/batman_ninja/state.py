@@ -91,15 +91,20 @@ class Game(State):
         return target.card.attributes.get("slots", []) if target else []
 
     def empty_slots(self) -> list[str]:
-        return [slot for slot in self.slots() if all(slot != each.slot for each in self.attached)]
+        filled = [each.slot for each in self.attached]
+        return [slot for slot in self.slots() if slot not in filled]
 
-    def gainable(self) -> list[Piece]:
+    def gainable(self, most: int) -> list[Piece]:
+        """The Line-Up cards that cost no more than this, and may be bought or gained."""
         locked = self.now.locked
-        return distinct([piece for piece in self.line_up if piece not in locked] if locked else self.line_up)
+        found = [
+            piece for piece in self.line_up if piece.card.numbers["cost"] <= most and piece not in locked
+        ]
+        return distinct(found) if len(found) > 1 else found
 
     def attachable(self) -> list[Piece]:
         """One of each card in the Line-Up. A copy placed by Ninjutsu is not like the others."""
-        return self.gainable() + distinct(piece for piece in self.line_up if piece in self.now.locked)
+        return list({(piece.card, piece in self.now.locked): piece for piece in self.line_up}.values())
 
     def score(self, seat: int) -> int:
         return sum(piece.card.numbers["vp"] for piece in self.dealt if piece.owner == seat)

@@ -45,7 +45,7 @@ def choices(game: Game, step: Step) -> list[Action]:
         case "discard":
             pieces = player.hand
         case "gain":
-            pieces = [piece for piece in game.gainable() if cost(piece) <= step.amount]
+            pieces = game.gainable(step.amount)
         case "borrow":
             pieces = [piece for piece in _borrowable(game.line_up) if cost(piece) <= step.amount]
         case "scout":

@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from deckwright.playtest.engines.bloons.state import ROW, Aim, Game, Unit, cost, distinct, lives
+from deckwright.playtest.engines.bloons.state import ROW, Aim, Game, Unit, cost, distinct, lives, or_none
 from deckwright.playtest.engines.bloons.vocabulary import FIGHTERS, LASTING
 from deckwright.playtest.engines.effects import Clause
 from deckwright.playtest.engines.pieces import PlayCard
@@ -30,7 +30,7 @@ def uses(game: Game, seat: int) -> list[Action]:
 
 
 def _aims(game: Game, seat: int, card: PlayCard) -> list[Aim]:
-    """None if the card would do nothing; otherwise it is aimed at all that it can be."""
+    """Empty if the card would do nothing; otherwise it is aimed at all that it can be."""
     player, enemy = game.players[seat], game.players[1 - seat]
     friends: list[Unit] = []
     foes: list[Unit] = []
@@ -55,7 +55,7 @@ def _aims(game: Game, seat: int, card: PlayCard) -> list[Aim]:
                 works = True
     if not (works or friends or foes or fallen):
         return []
-    return [Aim(*each) for each in product(friends or [None], foes or [None], fallen or [None])]
+    return [Aim(*each) for each in product(or_none(friends), or_none(foes), or_none(fallen))]
 
 
 def use(game: Game, unit: Unit, aim: Aim) -> None:

@@ -10,6 +10,7 @@ from deckwright.playtest.engines.bloons.state import (
     Unit,
     cost,
     distinct,
+    or_none,
     sale_price,
 )
 from deckwright.playtest.engines.bloons.vocabulary import FIGHTERS
@@ -68,7 +69,7 @@ def _sales(game: Game, hand: list[Unit]) -> list[Action]:
 
 
 def _attacks(game: Game) -> list[Action]:
-    targets = game.players[1 - game.mover].fighters or [None]
+    targets = or_none(game.players[1 - game.mover].fighters)
     ready = [fighter for fighter in game.players[game.mover].fighters if game.attacks_left(fighter)]
     return [Action("attack", fighter, target) for fighter in ready for target in targets]
 

@@ -1,6 +1,6 @@
 """The field, and the ways in which cards move on it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
@@ -171,6 +171,11 @@ def cost(card: PlayCard) -> int:
 
 def sale_price(card: PlayCard) -> int:
     return (cost(card) + 1) // 2
+
+
+def or_none(targets: list[Unit]) -> Sequence[Unit | None]:
+    """Where there is nothing to aim at, a move is made without a target."""
+    return targets if targets else (None,)
 
 
 def distinct(units: Iterable[Unit]) -> list[Unit]:
