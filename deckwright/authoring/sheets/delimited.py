@@ -26,6 +26,8 @@ _PADDED_QUOTE = re.compile(r'" +(?=[,;\t|\n])')
 
 
 def read_delimited(text: str, known: Collection[str], notes: list[Problem], file: str) -> Table:
+    if not text.strip(f'{_SEPARATORS}" \n'):
+        raise refuse("empty_file", "This is empty.")
     separators = _SEPARATORS
     if declared := _DECLARED.match(text):
         separators, text = declared[1], text[declared.end() - 1 :]
@@ -45,7 +47,7 @@ def read_delimited(text: str, known: Collection[str], notes: list[Problem], file
 def _fit(sample: str, separator: str, known: Collection[str]) -> tuple[int, bool, float, int]:
     """How well a separator divides the first rows: familiar headings count most, then even rows."""
     try:
-        grid = list(islice(_rows(sample, separator, "", strict=False), HEADER_WITHIN))
+        grid = list(islice(_cells(sample, separator, "", strict=False), HEADER_WITHIN))
     except InputError:
         grid = []
     if not grid:
@@ -58,21 +60,21 @@ def _fit(sample: str, separator: str, known: Collection[str]) -> tuple[int, bool
 
 def _quoted(text: str, separator: str, file: str) -> Grid:
     try:
-        return list(_rows(text, separator, file))
+        return _limited(_cells(text, separator, file), file)
     except InputError:
         if not _PADDED_QUOTE.search(text):
             raise
     # Spaces after a closing quote are harmless; any other fault still shows once they are gone.
-    for _ in _rows(_PADDED_QUOTE.sub('"', text), separator, file):
+    for _ in _cells(_PADDED_QUOTE.sub('"', text), separator, file):
         pass
-    return list(_rows(text, separator, file, strict=False))
+    return _limited(_cells(text, separator, file, strict=False), file)
 
 
 def _tabbed(text: str, file: str) -> Grid:
     """Spreadsheets quote cells in tabbed text, and Lackey and most scripts never do."""
     first = [squash(cell) for cell in text[:200].split("\t")[:3]]
     is_lackey = first == ["name", "set", "imagefile"] and not text.startswith('"')
-    bare = list(_rows(text, "\t", file, quoting=csv.QUOTE_NONE))
+    bare = _limited(_cells(text, "\t", file, quoting=csv.QUOTE_NONE), file)
     if '"' not in text:
         return bare
     try:
@@ -93,7 +95,19 @@ def _unevenness(grid: Grid) -> int:
     return sum(len(cells) < width or any(cells[width:]) for _, cells in grid[1:])
 
 
-def _rows(
+def _limited(rows: Iterator[tuple[int, list[str]]], file: str) -> Grid:
+    grid = []
+    for row in islice(rows, LIMITS.sheet_rows + HEADER_WITHIN + 1):
+        if len(cells := row[1]) > LIMITS.sheet_columns:
+            while not cells[-1]:
+                cells.pop()
+            enforce_size(0, len(cells), file)
+        grid.append(row)
+    enforce_size(len(grid) - HEADER_WITHIN, 0, file)
+    return grid
+
+
+def _cells(
     text: str, separator: str, file: str, *, strict: bool = True, quoting: int = csv.QUOTE_MINIMAL
 ) -> Iterator[tuple[int, list[str]]]:
     """Rows numbered as a spreadsheet shows them: a cell of several lines is still one row."""
@@ -105,15 +119,10 @@ def _rows(
         quoting=quoting,  # type: ignore[arg-type]
     )
     guarded = "'" in text
-    number = kept = 0
+    number = 0
     try:
         for number, row in enumerate(reader, 1):
             if any(cells := [cell.strip() for cell in row]):
-                kept += 1
-                if kept > LIMITS.sheet_rows + HEADER_WITHIN or len(cells) > LIMITS.sheet_columns:
-                    while not cells[-1]:
-                        cells.pop()
-                    enforce_size(max(kept - HEADER_WITHIN, 0), len(cells), file)
                 yield number, [unguard(c) if c[:1] == "'" else c for c in cells] if guarded else cells
     except csv.Error as error:
         if "expected after" in str(error):

@@ -120,9 +120,7 @@ def _infer(
             if role in ROLES:
                 result.choices.append(Choice(column.heading, role, name, samples))
             if name == "type":
-                result.types = commonest(
-                    Counter({as_lines(cell): n for cell, n in cells.items() if cell}), 12
-                )
+                result.types = commonest(Counter({as_lines(cell): n for cell, n in cells.items() if cell}), 8)
             is_chosen = column.heading in roles or (
                 name == "name" and squash(name_column) == squash(column.heading)
             )

@@ -118,6 +118,7 @@ class _Finder:
         # `Cost *` must not stand in for `Cost /` when the definition tells the two apart.
         labels = [definition.attribute_label(key) for key in definition.attributes]
         self.labelled = {self.exact[folded] for folded in map(fold, labels) if folded in self.exact}
+        self.labelled |= {index for index in self.own.values() if "." in table.headings[index]}
 
     def mapped(self, key: str) -> tuple[str, ...]:
         return self.definition.columns.get(key, PLAIN).headings

@@ -131,7 +131,7 @@ def _odd_rows(table: Table, names: list[str], heading: str, has_slugs: bool) -> 
     is_totalled = not has_slugs and len(names) > 1 and squash(names[-1][:20]) in _TOTALS
     usual = []
     if nameless or is_totalled:
-        named = [row for row, name in enumerate(names) if name]
+        named = [row for row, name in enumerate(names[: len(names) - is_totalled]) if name]
         usual = [
             cells for cells in table.columns if sum(bool(cells[row]) for row in named) > 0.8 * len(named)
         ]
