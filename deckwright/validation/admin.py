@@ -17,8 +17,8 @@ from deckwright.validation.forms import ListForm, PoolForm
 from deckwright.validation.models import CardPool, Format, RestrictionList
 from deckwright.validation.rulebooks import rulebook_for, today
 
-_HEADING = (None, {"fields": ("format", "name", "starts_on")})
-_MORE = ("Slug and notes", {"fields": ("slug", "notes"), "classes": ("collapse",)})
+_HEADING: Any = (None, {"fields": ("format", "name", "starts_on")})
+_MORE: Any = ("Slug and notes", {"fields": ("slug", "notes"), "classes": ("collapse",)})
 
 
 @admin.register(Format)

@@ -97,7 +97,7 @@ class DatedForm(forms.ModelForm):
             formats: Any = self.fields.get("format")
             if formats:
                 formats.queryset = formats.queryset.filter(game=self.instance.game)
-            self.initial |= self.texts_of(self.instance)
+            self.initial.update(self.texts_of(self.instance))
 
     @classmethod
     def texts_of(cls, row: CardPool | RestrictionList) -> dict[str, str]:

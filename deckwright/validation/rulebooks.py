@@ -69,11 +69,12 @@ class _Shelf:
     def _calendar(self, model: type[Dated]) -> _Calendar:
         calendar: _Calendar = defaultdict(list)
         if self._catalogue.game_id:  # a catalogue made in memory has nothing stored
-            dated = model._default_manager.filter(game_id=self._catalogue.game_id).exclude(starts_on=None)
+            dated = model._default_manager.filter(game_id=self._catalogue.game_id)
             for format, day, key in dated.order_by("starts_on").values_list(
                 "format__slug", "starts_on", "pk"
             ):
-                calendar[format].append((day, key))
+                if day:
+                    calendar[format].append((day, key))
         return calendar
 
     def _read_pools(self, formats: dict[int, str]) -> dict[str, Pool]:

@@ -96,7 +96,8 @@ def check_stored(game: Game) -> Iterator[Problem]:
     """What a changed definition would break in the game's stored pools and lists."""
     definition = game.definition
     fields = Fields(definition)
-    for row in (*stored_in(game, CardPool), *stored_in(game, RestrictionList)):
+    rows: list[CardPool | RestrictionList] = [*stored_in(game, CardPool), *stored_in(game, RestrictionList)]
+    for row in rows:
         document, name = document_of(row), f"The {row._meta.verbose_name} “{row}”"
         try:
             card_query(fields, document.get("query") or document.get("banned_query", ""))

@@ -112,6 +112,12 @@ def test_measures_that_double_at_each_step_are_refused():
     assert problems_in(f"{HEAD}measures:\n  m0: copies\n{doubling}")
 
 
+def test_a_format_of_very_many_long_formulas_is_refused():
+    rules = "".join(f"      - {{id: r{number}, max: {'+'.join(['copies'] * 90)}}}\n" for number in range(20))
+    [problem] = problems_in(HEAD + rules)
+    assert (problem.line, "3,000 parts" in problem.message) == (12, True)
+
+
 @pytest.mark.parametrize(
     ("override", "bounds"),
     [("min: 5", (5, 20)), ("exactly: 7", (7, 7)), ("max: null", (10, None)), ("label: Size", (10, 20))],
@@ -142,9 +148,9 @@ def test_a_zone_whose_card_is_read_holds_only_one():
     assert [violation.rule for violation in verdict.violations] == ["one-lead-card"]
 
 
-WORDS = "copies sum( once( distinct( is( if( otherwise( min( floor( abs( ( ) ) , + - * / < = and or not none 0 0.3 7"
+WORDS = "copies sum( once( distinct( is( if( otherwise( min( floor( abs( ( ) ) , + - * / < = and or not"
 MORE = [
-    "999999999999999",
+    *("none", "0", "0.3", "7", "999999999999999"),
     "cost",
     "foil",
     "class",

@@ -101,11 +101,18 @@ def test_one_fault_breaks_just_its_rule_and_is_repaired(
         assert {change["zone"] for change in fix["changes"]} == {"main"}
 
 
-def test_championship_decks_keep_their_years_lists_but_for_a_set_that_the_pool_omits(
+def test_championship_decks_keep_their_years_lists_but_for_sets_that_the_pool_omits(
     netrunner, post, champions, read
 ):
-    """The data has no event dates, so each is judged on 1 November. Its 2019 pool gains Downfall only in December."""
-    downfall = {printing["card_id"] for printing in read("printings/downfall.json")}
+    """The data gives no event dates, so each is judged on 1 November.
+
+    Two sets that came out during 2019 enter the data's pool only that December.
+    """
+    late = {
+        printing["card_id"]
+        for code in ("downfall", "uprising_booster_pack")
+        for printing in read(f"printings/{code}.json")
+    }
     failed = []
     for champion in champions:
         day = f"{champion['event'][-4:]}-11-01"
@@ -113,7 +120,7 @@ def test_championship_decks_keep_their_years_lists_but_for_a_set_that_the_pool_o
             "violations"
         ]:
             failed.append(champion["event"])
-            assert all(each["rule"] == "pool" and each["cards"][0] in downfall for each in violations)
+            assert all(each["rule"] == "pool" and each["cards"][0] in late for each in violations)
     assert failed == ["Worlds 2019"] * 4
 
 

@@ -35,7 +35,9 @@ def test_no_game_is_named(code):
 
 def test_no_bundled_card_is_named_in_any_spelling(code):
     sheets = [path.read_text(encoding="utf-8-sig").splitlines() for path in ROOT.glob("fixtures/*/cards.csv")]
-    names = [fold_label(row["name"]) for sheet in sheets for row in csv.DictReader(sheet) if " " in row["name"]]
+    names = [
+        fold_label(row["name"]) for sheet in sheets for row in csv.DictReader(sheet) if " " in row["name"]
+    ]
     assert len(names) > 100
     assert named_in(fold_label(code), names) == []
 

@@ -66,7 +66,7 @@ class Model:
         key = (amount, group if self._varies[amount] else WHOLE)
         if key not in self._values:
             self._values[key] = (
-                Value(self._tally(*key)) if isinstance(amount, Tally) else self._step(amount, group)
+                Value(self._tally(amount, key[1])) if isinstance(amount, Tally) else self._step(amount, group)
             )
         return self._values[key]
 

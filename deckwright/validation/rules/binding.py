@@ -83,7 +83,7 @@ def parts(*amounts: Amount) -> Iterator[Amount]:
 
 
 class Binder:
-    """Binds rules for one choice of leaders. `masks` is shared by every choice."""
+    """Binds rules for one choice of leaders. `masks` keeps what is the same for every choice."""
 
     def __init__(
         self, catalogue: Catalogue, standing: Standing, leaders: Mapping[str, Card], masks: dict[Query, Mask]
@@ -173,7 +173,8 @@ class Binder:
     def _mask(self, query: Query) -> Mask:
         if isinstance(query, And) and query.parts:
             return np.logical_and.reduce([self._mask(part) for part in query.parts])
-        query = with_leaders(query, self._leaders)
+        if leader_zones(query):
+            return self._catalogue.matching(with_leaders(query, self._leaders))
         if query not in self._masks:
             self._masks[query] = self._catalogue.matching(query)
         return self._masks[query]

@@ -17,10 +17,11 @@ from deckwright.validation.rules.formulas import CONSTANTS, TOTALS, Formulas, Sc
 from deckwright.validation.rules.groups import value_key
 from deckwright.validation.rules.operations import ABSENT, OPERATIONS, shown
 from deckwright.validation.rules.standing import CARD_VALUES, LIST_VALUES
-from deckwright.validation.rules.tree import CARD, Apply, Formula, Rule, Selection
+from deckwright.validation.rules.tree import CARD, Apply, Formula, Rule, Selection, pieces
 
 ZONE_RULE = "zone"
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_MOST_PIECES = 3_000  # each may hold a number for every card in memory
 _PLACEHOLDERS = ("actual", "min", "max", "group", "cards", "label")
 
 
@@ -62,14 +63,18 @@ def check_rules(definition: Definition) -> list[Problem]:
     for slug, format in definition.formats.items():
         with collecting(problems, field=f"formats.{slug}.pool"):
             formulas.query(format.pool or "", leaders=False)
-        _compile_format(formulas, slug, problems)
+        rules = _compile_format(formulas, slug, problems)
+        if sum(1 for rule in rules for formula in rule.formulas for _ in pieces(formula)) > _MOST_PIECES:
+            message = f"A format's formulas may have {_MOST_PIECES:,} parts in all."
+            problems.append(Problem("bad_formula", message, f"formats.{slug}.rules"))
     return problems
 
 
 def merged_rules(definition: Definition, slug: str, problems: list[Problem]) -> list[Merged]:
     rules: dict[str, Merged] = {}
     for ancestor in reversed(definition.lineage(slug)):
-        inherited, seen = set(rules), set()
+        inherited = set(rules)
+        seen: set[str] = set()
         for index, rule in enumerate(definition.formats[ancestor].rules):
             path = f"formats.{ancestor}.rules.{index}"
             problems.extend(_check_keys(rule, path, inherited, seen))

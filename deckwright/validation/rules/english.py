@@ -145,9 +145,9 @@ class Wording:
     def _say(self, formula: Formula, *, inner: bool = False) -> str:
         match formula:
             case Read(field, zone):
-                return f"the {self._definition.zone_label(zone) if zone else 'card'}'s {field.label}"
+                return f"the {self._owner(zone)}'s {field.label}"
             case Matches(query, zone):
-                return f"the {self._definition.zone_label(zone) if zone else 'card'} is one where {describe(query)}"
+                return f"the {self._owner(zone)} is one where {describe(query)}"
             case Listed(key, per_card):
                 return f"the {'card' if per_card else 'list'}'s {'listed ' * per_card}{key.replace('_', ' ')}"
             case Total(weight=1.0):
@@ -164,6 +164,9 @@ class Wording:
                 text = _PHRASES.get(name, f"{{}} {name} {{}}").format(*words)
                 return f"({text})" if inner else text
         return "any number" if _is_none(formula) else str(shown(formula))
+
+    def _owner(self, zone: str | None) -> str:
+        return self._definition.zone_label(zone) if zone else "card"
 
     def _units(self, total: Total, count: Formula | None) -> str:
         """What a total without a weight counts."""
