@@ -75,7 +75,7 @@ def counts_by(
     values.sort(key=lambda count: value_order(counted, count.value))
     numbers = [count for count in values if counted.kind == "number" and not isinstance(count.value, str)]
     total = sum(count.copies for count in numbers)
-    mean = sum(count.value * (count.copies / total) for count in numbers) if numbers else None
+    mean = sum(count.value * count.copies for count in numbers) / total if numbers else None
     return Counts(counted.key, counted.label, counted.kind, values, absent, mean)
 
 

@@ -279,6 +279,26 @@ def test_a_decks_odds_and_hand_work_with_and_without_script(new_page, monsuno):
         expect(page.locator(".hand li")).to_have_count(held + 1)
 
 
+def test_a_tap_puts_a_card_in_another_zone_on_a_phone(new_page, make_game):
+    zones = "format_version: 1\nslug: trial\nname: Trial\nzones: {main: {}, side: {label: Sideboard}}"
+    make_game(zones, [{"name": "Ant"}])
+    page = new_page(**PHONE)
+    page.goto("/games/trial/build/")
+    button(page, "Add Ant").tap()
+    button(page.locator("#results"), "Ant").tap()
+    button(page, "Add Ant to Sideboard").tap()
+    button(page, "Remove Ant from Main").tap()
+    expect(page.locator("[name=cards]")).to_have_value("ant:side:1")
+
+
+def test_decks_are_found_as_you_type(page, monsuno):
+    page.goto("/decks/?game=monsuno")
+    page.get_by_label("Deck name").fill("core")
+    expect(page.locator(".deck-list a")).to_have_text(["Core-Tech Starter"])
+    page.reload()
+    expect(page.get_by_label("Deck name")).to_have_value("core")
+
+
 # Last, because the catalogue that it imports stays for the rest of the module.
 def test_a_netrunner_player_pastes_a_championship_list_and_exports_it(page, netrunner, shared_data):
     champion = json.loads((shared_data / "netrunner/decks/world-championships.json").read_text())[-1]

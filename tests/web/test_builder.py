@@ -175,7 +175,8 @@ def test_the_statistics_show_a_curve_odds_and_a_hand(tab):
     tab.do(f"replace {LEGAL}", pane="stats", want0="ant", drawn="1")
     assert "mean 0.5" in tab.html
     assert "<b>50.0%</b>" in tab.html
-    assert sorted(re.findall(r'alt="(\w+)"', tab.html)) == ["Ant", "Ant", "Bee", "Bee"]
+    hand = tab.html.partition("Sample hand")[2]
+    assert sorted(re.findall(r'alt="(\w+)"', hand)) == ["Ant", "Ant", "Bee", "Bee"]
     tab.do(pane="stats", want0="ant", drawn="many")
     assert "must be a whole number" in tab.html
 

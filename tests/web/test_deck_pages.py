@@ -134,7 +134,11 @@ def test_a_comparison_splits_copies_into_shared_and_extra(client, make_deck):
     text = words(
         client.get(f"/decks/{one.key}/compare/", {"with": f"http://testserver/decks/{other.key}/?view=faces"})
     )
-    for expected in ("Only in this deck (3) 2 Ant 1 Bee", "Only in this deck (2) 2 Cat", "In both (1) 1 Ant"):
+    for expected in (
+        "Only in this deck (3) 2 Ant Cost 0 1 Bee",
+        "Only in this deck (2) 2 Cat",
+        "In both (1) 1 Ant",
+    ):
         assert expected in text
 
 

@@ -26,7 +26,7 @@ class DrawsForm(forms.Form):
         definition = catalogue.definition
         self.catalogue = catalogue
         defaults = {"drawn": definition.hand_size, **{f"least{index}": 1 for index in _QUERIES}}
-        super().__init__({**defaults, **{name: data[name] for name in data}}, auto_id="draws-%s")
+        super().__init__({**defaults, **data}, auto_id="draws-%s")
         zones = [("", "The deck"), *((key, definition.zone_label(key)) for key in definition.zones)]
         self.fields["pile"] = forms.ChoiceField(label="Draw from", choices=zones, required=False)
         self.fields["drawn"] = _count("Cards drawn")
@@ -62,7 +62,7 @@ class DrawsForm(forms.Form):
             "can_draw": len(hand) < sum(entry.quantity for entry in deck.in_zone(zone)),
             "terms": [
                 *(term_for(catalogue.fields.type, count.value) for count in types),
-                *(_exactly(entry.card.name) for entry in deck.in_zone(zone)),
+                *(f"!{quote(entry.card.name)}" for entry in deck.in_zone(zone)),
             ],
             **self._odds(deck, zone),
             "errors": [error for errors in self.errors.values() for error in errors],
@@ -84,16 +84,16 @@ class DrawsForm(forms.Form):
                 for size in sizes
                 if size <= min(first.size, _LAST_DRAW)
             ]
-            series = [(odds.drawn, percent(odds.chance), float(odds.chance)) for odds in (first, *later)]
-            return {"odds": first, "chance": percent(first.chance), "series": series}
+            series = [(odds.drawn, _percent(odds.chance), float(odds.chance)) for odds in (first, *later)]
+            return {"odds": first, "chance": _percent(first.chance), "series": series}
         return {}
 
 
-def percent(chance: Fraction) -> str:
+def _percent(chance: Fraction) -> str:
     """To one decimal place, never rounded to an impossibility or a certainty."""
-    shown = f"{float(chance):.1%}"
     if chance in (0, 1):
         return f"{chance * 100}%"
+    shown = f"{float(chance):.1%}"
     return {"0.0%": "under 0.1%", "100.0%": "over 99.9%"}.get(shown, shown)
 
 
@@ -103,7 +103,3 @@ def _count(label: str) -> forms.IntegerField:
     return forms.IntegerField(
         label=label, min_value=1, max_value=LIMITS.drawn_cards, required=False, error_messages=errors
     )
-
-
-def _exactly(name: str) -> str:
-    return f"!{quote(name)}"

@@ -43,9 +43,9 @@ class Finder:
         catalogue, fields = self.rulebook.catalogue, self.fields
         terms = [fields[name] for name in fields if name.startswith(_FILTER) and fields[name]]
         queries = [catalogue.query(each) for each in (text, *terms[:_MOST_FILTERS]) if each.strip()]
-        among = self.rulebook.addable(deck) if fields.get("hide") else None
-        if zone := self._chosen_zone():
-            among = accepted(catalogue, zone) if among is None else among & accepted(catalogue, zone)
+        zone = self._chosen_zone()
+        fitting = accepted(catalogue, zone) if zone else None
+        among = self.rulebook.addable(deck, zone) if fields.get("hide") else fitting
         query = queries[0] if len(queries) == 1 else And(tuple(queries))
         return Results(catalogue, query, fields.get("ordering", ""), among)
 

@@ -96,9 +96,9 @@ def _update(request: HttpRequest, game: Game, key: str, file: DeckFile) -> HttpR
             format=file.format,
             notes=file.notes,
         )
-    except Conflict as error:
+    except Conflict:
         if (latest := deck.revisions.latest("number")) == expected:
-            raise error
+            raise
         return _answer(request, conflict=_conflict(catalogue_of(game), base, latest, file))
     return _answer(request, deck)
 
