@@ -16,7 +16,7 @@ from tests.playtest.bundled import PLAYABLE, pairings, setup_of
 Playout = Callable[[Random], int]  # plays one whole game, setup included, and counts its actions
 
 ROUNDS, SECONDS = 5, 0.5
-SCALING_GAMES = 6_000
+SCALING_GAMES = 3_000
 
 
 def chess_playout(rng: Random) -> int:

@@ -11,7 +11,8 @@ from typing import Any
 from deckwright.playtest.simulation.report import report
 from deckwright.playtest.simulation.tally import Plan, Tally, play_games
 
-_LARGEST_BATCH = 100
+_USUAL_BATCH = 100  # games; few enough to keep the progress bar moving and the workers even
+_MOST_BATCHES = 10_000
 
 
 def usable_cores() -> int:
@@ -28,7 +29,7 @@ def simulate(plan: Plan, workers: int = 1, progress: Callable[[int], object] = i
 
 
 def _tallies(plan: Plan, workers: int) -> Iterator[Tally]:
-    size = max(1, min(_LARGEST_BATCH, plan.games // (workers * 16)))
+    size = max(1, min(_USUAL_BATCH, plan.games // (workers * 16)), plan.games // _MOST_BATCHES)
     batches = [range(start, min(start + size, plan.games)) for start in range(0, plan.games, size)]
     if workers == 1:
         yield from map(partial(play_games, plan), batches)
