@@ -99,6 +99,14 @@ def test_a_repair_may_add_hundreds_of_copies(harbour, post):
     assert fix["optimal"] and sum(changes(fix).values()) == 700
 
 
+def test_a_first_try_among_few_cards_never_passes_for_the_shortest(harbour, post, monkeypatch):
+    monkeypatch.setattr(search, "_MANY_CARDS", 2)
+    monkeypatch.setattr(search, "_FEW_CARDS", 1)
+    add_rule(harbour, "      - {id: cost, measure: sum(cost), min: 14}\n")
+    fix = post(harbour, "repair", "1 Ada Vane, 3 Skiff, 2 Cutter, 1 Junk")
+    assert fix["optimal"] and changes(fix) == {"Galleon": 1}
+
+
 def test_wherever_time_runs_out_the_answer_is_the_best_so_far_or_none(harbour, post, broken, monkeypatch):
     add_rule(harbour, FLEET)
     outcomes = set()

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from deckwright.cards.catalogue.columns import mask_of
 from deckwright.validation.repair.model import Model
 from deckwright.validation.repair.program import ZERO, OutOfTime, Solution
 from deckwright.validation.repair.stock import Task
@@ -19,6 +20,7 @@ from deckwright.validation.rules.rulebook import Rulebook
 
 # A small budget makes a tight program, and nearly every repair fits in it.
 BUDGETS = (100, 10_000)
+_MANY_CARDS, _FEW_CARDS = 2_500, 150
 _TIE_NODES = 50  # spent on choosing among equal repairs before only their length is pursued
 
 Leaders = Mapping[str, int | None]
@@ -63,6 +65,11 @@ class Search:
     def _solve(self, leaders: Leaders) -> None:
         ledger, checks = self._checks(leaders)
         task = replace(self._task, leaders=leaders)
+        if not self.best and len(rows := np.flatnonzero(task.allowed)) > _MANY_CARDS:
+            # Among so many cards, a first try with a few gives something to answer with if time runs out.
+            likest = rows[np.argsort(-task.likeness[rows], kind="stable")[:_FEW_CARDS]]
+            few = mask_of(np.concatenate([likest, rows[:: len(rows) // _FEW_CARDS]]), len(task.allowed))
+            self._try(Model(ledger, checks, replace(task, allowed=few), BUDGETS[0], self._deadline))
         for budget in BUDGETS:
             model = Model(ledger, checks, task, int(min(budget, self._length)), self._deadline)
             self._settle(model)
@@ -72,6 +79,17 @@ class Search:
 
     def _settle(self, model: Model) -> None:
         """Find the model's shortest repair, or prove that it has none shorter than the best so far."""
+        program, changes = model.program, model.stock.changes
+        if (bound := self._try(model)) == math.inf or bound > self._length - 0.5:
+            return
+        if self.best:
+            program.require(changes, highest=self._length - 1)
+        solution = program.minimise(changes, gap=0.9)
+        self._offer(model, solution)
+        self.proved &= solution.bound == math.inf or solution.bound > self._length - 0.95
+
+    def _try(self, model: Model) -> float:
+        """Look briefly for a shorter repair of cards like the deck's, and give the bound on its cost."""
         program, stock = model.program, model.stock
         if self.best:
             program.require(stock.changes, highest=self._length - 1)
@@ -79,13 +97,7 @@ class Search:
         weight = 0.5 / (program.bounds(stock.changes)[1] + 1)
         solution = program.minimise(stock.changes + stock.dislike * weight, gap=weight / 50, nodes=_TIE_NODES)
         self._offer(model, solution)
-        if solution.bound == math.inf or solution.bound > self._length - 0.5:
-            return
-        if self.best:
-            program.require(stock.changes, highest=self._length - 1)
-        solution = program.minimise(stock.changes, gap=0.9)
-        self._offer(model, solution)
-        self.proved &= solution.bound == math.inf or solution.bound > self._length - 0.95
+        return solution.bound
 
     def _offer(self, model: Model, solution: Solution) -> None:
         if solution.values is not None:
