@@ -33,7 +33,7 @@ def file_of(content, name="cards.csv"):
 
 
 def upload(client, content=SHEET):
-    return client.post("/bring/", {"name": "Tides", "files": file_of(content)}).url.partition("?")[0]
+    return client.post("/bring/", {"name": "Tides", "sheets": file_of(content)}).url.partition("?")[0]
 
 
 def role(page, heading, label):
@@ -58,8 +58,8 @@ def tides(designer):
 
 
 def test_a_preview_shows_the_cards_as_text_and_stores_nothing(designer):
-    page = designer.get(upload(designer)).text
-    assert "&lt;b&gt;Blow" in page
+    page = designer.get(upload(designer, SHEET.replace("Cost", "<b>Cost"))).text
+    assert ("&lt;b&gt;Blow" in page, "&lt;b&gt;Cost" in page, "<b>" in page) == (True, True, False)
     assert not Game.objects.exists()
 
 
@@ -106,8 +106,8 @@ def test_a_number_that_reads_two_ways_asks_which(designer):
     ("name", "content"), [("a.csv", b""), ("a.xlsx", b"PK\x03\x04junk"), ("a.json", b"{oops")]
 )
 def test_an_unreadable_file_is_refused_on_the_form(designer, name, content):
-    page = designer.post("/bring/", {"name": "Tides", "files": file_of(content, name)})
-    assert page.context["form"].errors.keys() == {"files"}
+    page = designer.post("/bring/", {"name": "Tides", "sheets": file_of(content, name)})
+    assert page.context["form"].errors.keys() == {"sheets"}
     assert 'value="Tides"' in page.text
 
 
@@ -153,7 +153,7 @@ def test_a_definition_saved_from_a_stale_tab_warns_once_and_keeps_the_text(desig
 
 def test_the_next_version_is_previewed_and_then_applied_once(designer, tides):
     sheet = "Name,Type,Cost,Crew\nCutter,Ship,4,2\nRaft,Ship,0,1\n"
-    address = designer.post(MANAGE, {"action": "upload", "files": file_of(sheet)}).url
+    address = designer.post(MANAGE, {"action": "upload", "sheets": file_of(sheet)}).url
     assert "<del>1</del> → <ins>4</ins>" in designer.get(address).text
     assert tides.cards.count() == 3
     designer.post(address, {"action": "apply"})

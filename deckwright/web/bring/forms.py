@@ -26,7 +26,7 @@ class UploadsField(forms.FileField):
 
 
 class UploadForm(forms.Form):
-    files = UploadsField(
+    sheets = UploadsField(
         label="Your sheet",
         help_text="CSV, Excel, OpenDocument or JSON, with a row for each card; or a ZIP with images too.",
         error_messages={"required": "Choose a file."},
@@ -35,7 +35,7 @@ class UploadForm(forms.Form):
 
 class StartForm(UploadForm):
     name = forms.CharField(label="Your game’s name", max_length=200)
-    field_order = ["name", "files"]
+    field_order = ["name", "sheets"]
 
 
 class ReadingForm(forms.Form):

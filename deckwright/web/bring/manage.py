@@ -30,7 +30,7 @@ def overview(request: HttpRequest, game: str) -> HttpResponse:
     limits_form = limits and LimitsForm(request.POST if action == "limits" else None, initial=vars(limits))
     upload_form = UploadForm(request.POST, request.FILES) if action == "upload" else UploadForm()
     if upload_form.is_valid():
-        key = hold_uploads(actor=request.user, uploads=upload_form.cleaned_data["files"])
+        key = hold_uploads(actor=request.user, uploads=upload_form.cleaned_data["sheets"])
         return redirect("manage-upload", game, key)
     if limits_form and limits_form.is_valid():
         with reporting_to(limits_form):

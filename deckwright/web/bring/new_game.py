@@ -38,8 +38,8 @@ _STAND_IN = "game"  # the slug and name to read a sheet under, while the form's 
 def start(request: HttpRequest) -> HttpResponse:
     form = StartForm(posted(request), request.FILES or None)
     if request.user.is_authenticated and form.is_valid():
-        uploads = form.cleaned_data["files"]
-        with reporting_to(form, lambda _: "files"):
+        uploads = form.cleaned_data["sheets"]
+        with reporting_to(form, lambda _: "sheets"):
             _require_readable(uploads)
             address = reverse("bring-review", args=[hold_uploads(actor=request.user, uploads=uploads)])
             return redirect(f"{address}?{urlencode({'name': form.cleaned_data['name']})}")
