@@ -1,6 +1,8 @@
 """Importing cards: plan, then apply. Commands, the API, the admin and the pages all come here."""
 
-from collections.abc import Mapping, Sequence
+import gc
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from django.db import transaction
@@ -17,6 +19,7 @@ from deckwright.authoring.sheets.pictures import Pictures
 from deckwright.authoring.sheets.plan import Change, Counts, Plan
 from deckwright.authoring.sheets.planning import make_plan
 from deckwright.authoring.sheets.rows import read_rows
+from deckwright.authoring.sheets.sorting import only_namesakes
 from deckwright.authoring.sheets.stored import Stored
 from deckwright.cards.definition import Definition, Source, read_definition
 from deckwright.cards.editing import editing, require_maintainer
@@ -57,6 +60,19 @@ class Inferred:
 USUAL = Options()
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """An import keeps nearly all that it allocates, so looking for garbage meanwhile only costs time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_without_collecting()
 def plan_import(game: Game, uploads: Sequence[Upload], options: Options = USUAL) -> Plan:
     """What `apply_import` would do, and every problem that would stop it. Nothing is changed."""
     plan = Plan(game.definition)
@@ -69,6 +85,7 @@ def plan_import(game: Game, uploads: Sequence[Upload], options: Options = USUAL)
     return plan
 
 
+@_without_collecting()
 def apply_import(*, actor: Actor, game: Game, uploads: Sequence[Upload], options: Options = USUAL) -> Plan:
     """All or nothing. An import that changes nothing leaves the game's revision too."""
     require_maintainer(actor, game)
@@ -84,17 +101,19 @@ def apply_import(*, actor: Actor, game: Game, uploads: Sequence[Upload], options
     return plan
 
 
+@_without_collecting()
 def infer_game(uploads: Sequence[Upload], *, slug: str, name: str, options: Options = USUAL) -> Inferred:
     """A definition that keeps every column of these sheets."""
     bare = read_definition(new_definition(slug, name, Additions())).definition
     tables = _read(uploads, None, options).tables
     additions = infer(bare, tables, options.name_column, options.roles)
     definition = read_definition(new_definition(slug, name, additions)).definition
-    rows = read_rows(definition, tables, "", options.decimal_mark, options.progress)
+    rows = read_rows(definition, only_namesakes(definition, tables), "", options.decimal_mark)
     card_key = key_to_separate(definition, group_rows(definition, rows.cards))
     return Inferred(new_definition(slug, name, additions, card_key), additions.choices)
 
 
+@_without_collecting()
 def plan_new_game(text: str, uploads: Sequence[Upload], options: Options = USUAL) -> Plan:
     """What `create_from_sheets` would do."""
     source = check_definition(text)

@@ -8,7 +8,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from deckwright.authoring.importing import ROLES, Options, Upload
+from deckwright.authoring.forms import UploadsField
+from deckwright.authoring.importing import ROLES, Options
 from deckwright.authoring.pending import held_uploads, hold_uploads, release_uploads
 from deckwright.authoring.running import Outcome, run_import, slug_for
 from deckwright.cards.editing import require_maintainer
@@ -16,18 +17,6 @@ from deckwright.cards.models import Game
 from deckwright.core.problems import Problem, collecting
 
 _MOST_SHOWN = 200
-
-
-class ManyFiles(forms.FileInput):
-    allow_multiple_selected = True
-
-
-class UploadsField(forms.FileField):
-    widget = ManyFiles
-
-    def clean(self, data: Any, initial: Any = None) -> list[Upload]:
-        files = [forms.FileField.clean(self, each) for each in data or [None]]
-        return [Upload(file.name, file.read()) for file in files if file]
 
 
 class UploadForm(forms.Form):

@@ -29,6 +29,7 @@ _PUNCTUATION = "‘’“”„–—…•«»€£°×©®™¡¿·½\xa0"
 _CONTROL = re.compile("[\x01-\x08\x0e-\x19]")
 _HIGH_RUNS = re.compile(rb"[\x80-\xff]{3,}|(?:[\x81-\x83][\x40-\x7e]){2,}")
 _ODD = re.compile(r"(?<=[a-z])[À-ÖØ-Þ]|(?<=[A-Za-z])[“„–—…•«€£°©¡¿½](?=[a-z])")
+_FENCE = re.compile(r"```\w*(?=\n)")
 _SAMPLE = 500_000
 
 
@@ -46,9 +47,16 @@ def decode_as(content: bytes) -> tuple[str, str]:
             continue
         head = text[:2000]
         if "\x00" not in text and len(_CONTROL.findall(head)) <= 1 + len(head) // 50:
-            return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a"), encoding
+            return _unfenced(text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")), encoding
         break
     raise refuse("not_text", "This is not a text file, or it is cut short. Save it as UTF-8.")
+
+
+def _unfenced(text: str) -> str:
+    """Text without the Markdown code fence that it was copied with. Its lines keep their numbers."""
+    if (fence := _FENCE.match(text)) and text.rstrip().endswith("\n```"):
+        return text.rstrip()[fence.end() : -3]
+    return text
 
 
 def _encodings(content: bytes) -> Iterator[str]:

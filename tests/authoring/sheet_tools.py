@@ -64,7 +64,8 @@ def repacked(content, part, edit):
     """A workbook with one of its parts edited."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
-    assert (edited := edit(files[part])) != files[part]
+    edited = edit(files[part])
+    assert edited != files[part]
     return zipped(files | {part: edited})
 
 

@@ -149,6 +149,18 @@ def test_namesakes_that_differ_only_in_text_keep_their_slugs_when_reordered_and_
     }
 
 
+def test_a_lone_row_finds_its_namesake_by_its_printing_or_is_refused(grove):
+    bring(grove, "name,text,set\nFox,Run.,a\nFox,Hide.,b\n")
+    bring(grove, "name,text,set\nFox,Hide well.,b\n")
+    assert [card["text"] for card in cards_of("grove").values()] == ["Run.", "Hide well."]
+    assert "could be fox or fox-2" in details(plan_import(grove, [upload("name,cost\nFox,1\n")]).problems)
+
+
+def test_a_row_with_nothing_but_a_name_is_pointed_out(grove):
+    plan = bring(grove, "name,type,cost,text\nBEASTS,,,\nFox,beast,1,Run.\n")
+    assert "row 2, column “name”: “BEASTS” has nothing but a name" in details(plan.notes)
+
+
 def test_a_row_that_could_be_either_of_two_cards_is_refused(grove):
     bring(grove, "name,cost\nFox,1\nFox,2\n")
     assert "could be fox-1 or fox-2" in details(

@@ -9,7 +9,7 @@ from deckwright.core.problems import InputError
 from tests.authoring.sheet_tools import bring, cards_of, upload, workbook
 
 SHEET = """Card Name,Kind of Card,Type,MANA_COST,Code,Keywords,Rare?,Effect,Story,Стихия,Price
-Fox,A,Beast,0,007,Quick; Small,x,Run.,"It ran, and ran, and never once looked back at the farm or the field.",огонь,"1,5"
+Fox,A,Beast,0,007,Quick; Small,x,Run.,"It ran, and never once looked back at the farm.",огонь,"1,5"
 Owl,B,Beast,X,010,Small,,Look.,Hoo.,вода,2
 Zap,A,Spell,2,011,-,x,,,огонь,3
 """
@@ -85,6 +85,11 @@ def test_the_sheets_of_a_workbook_give_the_types(db):
 def test_columns_with_awkward_headings_are_all_kept(db):
     create("Name,Card,Cost,Cost,* cost,,Has,# note: {a}\nFox,a,1,2,3,4,5,6\n")
     assert list(cards_of("wild")["fox"]["attributes"].values()) == ["a", 1, 2, 3, 4, 5, 6]
+
+
+def test_a_json_key_with_no_letters_is_kept_too(db):
+    create('[{"name": "Fox", "printings": [{"set": "a", "": 1}]}]')
+    assert cards_of("wild")["fox"]["attributes"] == {"printing": 1}
 
 
 def test_a_chosen_name_column_is_remembered_for_later_sheets(db):

@@ -14,7 +14,17 @@ from deckwright.authoring.importing import Options, plan_import
 from deckwright.core.encoding import decode
 from deckwright.core.limits import LIMITS
 from deckwright.core.problems import InputError
-from tests.authoring.sheet_tools import bring, cards_of, details, picture, repacked, upload, workbook, zipped
+from tests.authoring.sheet_tools import (
+    GAME,
+    bring,
+    cards_of,
+    details,
+    picture,
+    repacked,
+    upload,
+    workbook,
+    zipped,
+)
 
 ROWS = [
     ["Name", "Type", "Cost", "Keywords", "Text"],
@@ -48,7 +58,7 @@ def ods(rows):
         {
             "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
             "META-INF/manifest.xml": "<manifest:manifest/>",
-            "content.xml": f"<office:document-content><office:body>{sheet}</office:body></office:document-content>",
+            "content.xml": f"<office:document-content>{sheet}</office:document-content>",
         }
     )
 
@@ -66,6 +76,7 @@ FORMS = {
     "Windows-1252": saved().encode("cp1252"),
     "UTF-16": saved(delimiter="\t").encode("utf-16"),
     "UTF-16 with no mark": saved().encode("utf-16-le"),
+    "a Markdown fence": f"```csv\n{saved()}```\n",
     "a title": "Card list\nVersion,3\n\n" + saved(),
     "a padded title": saved([["Name of the game: Grove", "", "", "", ""], [""] * 5, *ROWS]),
     "blank rows": saved([[], ROWS[0], [""] * 5, *ROWS[1:], [], [" "]]),
@@ -174,12 +185,18 @@ def test_a_cell_merged_down_a_column_fills_its_rows(grove):
         ("name;cost\nA;1.234,5\n", "", 1234.5),
         ("name;cost\nA;1.500\n", ",", 1500),
         ("name;cost\nA;1.500\n", ".", 1.5),
+        ("name;cost;text\nA;1.500;x\nB;1.234.567;y\n", "", 1500),
         ("name;cost\nA;3/1\n", "", "3/1"),
     ],
 )
 def test_a_number_is_read_in_the_way_that_its_column_shows(grove, sheet, mark, cost):
     bring(grove, sheet, decimal_mark=mark)
     assert cards_of("grove")["a"]["attributes"] == {"cost": cost}
+
+
+def test_one_column_can_show_the_decimal_mark_for_another(make_game):
+    bring(make_game(GAME + "  weight: {type: number}\n"), "name;cost;weight\nA;1.500;2,5\n")
+    assert cards_of("grove")["a"]["attributes"] == {"cost": 1500, "weight": 2.5}
 
 
 def test_dates_of_sets_are_read_in_the_order_that_their_column_shows(grove):

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import orjson
 import re2
 
 from deckwright.authoring.sheets.layout import ATTRIBUTE, PLAIN, Layout, Source
-from deckwright.authoring.sheets.numbers import decimal_mark, plain_number
+from deckwright.authoring.sheets.numbers import plain_number, shown_mark
 from deckwright.authoring.sheets.tables import Cell, Table
 from deckwright.cards.definition.base import SLUG_PATTERN
 from deckwright.cards.definition.schema import Definition
@@ -19,6 +20,7 @@ from deckwright.cards.drafts import read_text
 from deckwright.core.problems import InputError, Problem, refuse
 from deckwright.core.text import fold_label, slugify
 
+_MOST_PROBLEMS = 10_000
 _SLUG = re.compile(SLUG_PATTERN)
 _BETWEEN_ITEMS = re.compile("[,;\n]")
 
@@ -44,9 +46,17 @@ def read_field(
             values[cell], faults[cell] = None, error.problems
     if faults:
         heading = layout.heading(name)
-        for row, cell in enumerate(cells):
-            problems += [replace(each, column=heading, **table.place(row)) for each in faults.get(cell, ())]
+        faulty = ((row, cell) for row, cell in enumerate(cells) if cell in faults)
+        for row, cell in islice(faulty, max(_MOST_PROBLEMS - len(problems), 1)):
+            problems += [replace(each, column=heading, **table.place(row)) for each in faults[cell]]
     return list(map(values.__getitem__, cells))
+
+
+def table_mark(definition: Definition, layout: Layout) -> str:
+    """The decimal mark, if all the table's number columns that show one agree."""
+    numbers = [ATTRIBUTE + key for key, each in definition.attributes.items() if each.type == "number"]
+    indexes = [index for name in numbers for index, _ in layout.sources.get(name, ()) if index >= 0]
+    return shown_mark(as_lines(cell) for index in indexes for cell in set(layout.table.columns[index]))
 
 
 def items_of(cell: Cell, separator: str | None = None) -> tuple[str, ...]:
@@ -76,7 +86,7 @@ def _reader(
         if attribute.type == "list":
             return lambda cell: read_value(attribute, items_of(cell))
         if attribute.type == "number":
-            mark = decimal_mark(map(as_lines, cells), separator, given_mark)
+            mark = given_mark or shown_mark(map(as_lines, cells))
             return lambda cell: read_value(attribute, plain_number(as_lines(cell), mark, separator))
         return lambda cell: read_value(attribute, as_lines(cell))
     if name == "type":

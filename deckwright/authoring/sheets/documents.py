@@ -80,6 +80,8 @@ def from_records(records: Sequence[Record], file: str, sheet: str = "", files: S
         for row in _rows_of(record):
             numbers.append(number)
             rows.append(row)
+            if len(rows) % 1000 == 0:
+                enforce_size(len(rows), len(row), file)
     keys = list({key: None for row in rows for key in row})
     enforce_size(len(rows), len(keys), file)
     return Table(

@@ -25,6 +25,10 @@ class Incoming:
     namesakes: int = 1
     stored: StoredCard | None = None
 
+    @property
+    def is_bare(self) -> bool:
+        return all(value is None for name, value in self.values.items() if name != "name")
+
 
 def comparable(value: Any) -> Hashable:
     """What two values share when they play alike."""
@@ -116,10 +120,12 @@ def match_stored(
 
     for card in waiting:
         given = [name for name in keys if name in card.values]
-        found = holding(card.values, given if given == keys else ["name", *given])
-        if by_slug_only and (card.namesakes > 1 or len(found) > 1):
-            found = holding(card.values, sorted(card.values))
-            found = found[:1] if card.namesakes > 1 else found
+        if by_slug_only and card.namesakes > 1:
+            found = holding(card.values, sorted(card.values))[:1]
+        else:
+            found = holding(card.values, given if given == keys else ["name", *given])
+            if by_slug_only and len(found) > 1:
+                found = _one_alike(card, found)
         if len(found) > 1:
             slugs = listed([each.values["slug"] for each in found], "or")
             message = f"“{card.values['name']}” could be {slugs}. Add a slug column to say which."
@@ -136,6 +142,14 @@ def match_stored(
     for namesakes in unmatched.values():
         _match_alike(namesakes, holding(namesakes[0].values, ["name"]), is_whole or by_slug_only)
     return problems
+
+
+def _one_alike(card: Incoming, stored: list[StoredCard]) -> list[StoredCard]:
+    """The namesakes that a lone row may mean: those in its printings' places, or equal to it, or else all."""
+    places = _places(row.printing for row in card.rows)
+    placed = [each for each in stored if places & _places(printing.values for printing in each.printings)]
+    equal = [each for each in placed or stored if not _differences(card.values, each.values, blank=True)]
+    return equal[:1] or placed or ([] if places else stored)
 
 
 def _match_alike(cards: list[Incoming], stored: list[StoredCard], is_whole: bool) -> None:
@@ -167,9 +181,9 @@ def _split(rows: list[Row]) -> list[Incoming]:
         alike.setdefault(signature, Incoming(row.card, [])).rows.append(row)
     cards: list[Incoming] = []
     is_mixed = len({frozenset(card.values) for card in alike.values()}) > 1
-    for card in sorted(alike.values(), key=_is_bare):
+    for card in sorted(alike.values(), key=lambda each: each.is_bare):
         # A reprint's row may give the name alone, and files with different columns each a part.
-        if cards and _is_bare(card):
+        if cards and card.is_bare:
             cards[0].rows += card.rows
         elif is_mixed and (
             same := next(
@@ -183,10 +197,6 @@ def _split(rows: list[Row]) -> list[Incoming]:
     for card in cards:
         card.namesakes = len(cards)
     return cards
-
-
-def _is_bare(card: Incoming) -> bool:
-    return all(value is None for name, value in card.values.items() if name != "name")
 
 
 def _signature(values: Values, names: Iterable[str]) -> Hashable:

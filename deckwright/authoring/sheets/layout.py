@@ -6,6 +6,7 @@ A field is named by one string: `name`, `rarity`, `attributes.cost`, `outside_id
 import posixpath
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal
 
 from deckwright.authoring.sheets.headings import OF_SETS, USUAL, likely_names, squash, words_of
@@ -18,6 +19,7 @@ from deckwright.core.text import fold
 ATTRIBUTE = "attributes."
 SHEET_NAME = "(sheet)"  # a heading for `columns` that stands for the name of a workbook's sheet
 PLAIN = Column()
+_folded = lru_cache(maxsize=4096)(fold)
 Source = tuple[int, Column]  # a column's index, or -1 for the sheet's name, and how to read its cells
 
 
@@ -124,7 +126,7 @@ class _Finder:
         return self.definition.columns.get(key, PLAIN).headings
 
     def all_of(self, headings: Iterable[str]) -> list[int]:
-        found = (self.exact.get(fold(heading), self.loose.get(squash(heading))) for heading in headings)
+        found = (self.exact.get(_folded(heading), self.loose.get(squash(heading))) for heading in headings)
         return list(dict.fromkeys(index for index in found if index is not None))
 
     def is_spoken_for(self, index: int) -> bool:
@@ -204,4 +206,4 @@ class _Finder:
 
 def bare(heading: str) -> str:
     """A heading without the path that nested JSON gave it."""
-    return heading.removeprefix(ATTRIBUTE).removeprefix("printing.")
+    return heading.removeprefix(ATTRIBUTE).removeprefix("printing.") or heading

@@ -12,8 +12,8 @@ _SCIENTIFIC = re.compile(r"-?[0-9]([.,][0-9]{1,17})?[eE][+-][0-9]{1,2}")
 _OTHER = {".": ",", ",": "."}
 
 
-def decimal_mark(cells: Iterable[str], separator: str, given: str = "") -> str:
-    """A column's decimal mark: as its cells show, or as given, or as the file implies. Empty if unknown."""
+def shown_mark(cells: Iterable[str]) -> str:
+    """The decimal mark that numbers are written with; empty if they show none, or both."""
     shown = set()
     for cell in cells:
         if ("," in cell or "." in cell) and not _EITHER.fullmatch(cell):
@@ -21,9 +21,7 @@ def decimal_mark(cells: Iterable[str], separator: str, given: str = "") -> str:
                 shown.add(decimal[1])
             elif (grouped := _GROUPED.fullmatch(cell)) and (mark := grouped[2] or _OTHER.get(grouped[1])):
                 shown.add(mark)
-    if given or len(shown) == 1:
-        return given or shown.pop()
-    return "." if separator == "," else ""
+    return shown.pop() if len(shown) == 1 else ""
 
 
 def plain_number(text: str, mark: str, separator: str) -> str | float:
@@ -34,7 +32,7 @@ def plain_number(text: str, mark: str, separator: str) -> str | float:
         # Only text with semicolons comes from places that group with points; a workbook's numbers never do.
         if either[1] == "." and (not separator or (not mark and separator != ";")):
             return text
-        if not mark:
+        if not (mark := mark or ("." if separator == "," else "")):
             whole, decimal = text.replace(either[1], ""), text.replace(",", ".")
             message = (
                 f"“{text}” could be {whole} or {float(decimal):g}. "

@@ -97,7 +97,9 @@ class Plan:
         """Put the problems in the files' order, and cut a list too long for anyone to read."""
         problems = sorted(dict.fromkeys(self.problems), key=lambda each: (each.file or "", each.line or 0))
         if (more := len(problems) - _MOST_PROBLEMS) > 0:
-            problems[_MOST_PROBLEMS:] = [Problem("more_problems", f"And {count_of(more, 'more problem')}.")]
+            problems[_MOST_PROBLEMS:] = [
+                Problem("more_problems", f"And at least {count_of(more, 'more problem')}.")
+            ]
         self.problems = problems
 
     def raise_problems(self) -> None:

@@ -3,15 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Literal
 
 from deckwright.authoring.sheets.bundle import Progress, no_progress
 from deckwright.authoring.sheets.identity import Incoming, match_stored
 from deckwright.authoring.sheets.layout import ATTRIBUTE
 from deckwright.authoring.sheets.pictures import Pictures
 from deckwright.authoring.sheets.plan import Change, Plan, RowCounts
+from deckwright.authoring.sheets.printings import paired, place_of
+from deckwright.authoring.sheets.remarks import remarks_on
 from deckwright.authoring.sheets.rows import Row, Rows, Values
-from deckwright.authoring.sheets.sorting import count_of
 from deckwright.authoring.sheets.stored import Stored, StoredCard, StoredPrinting, StoredSet, as_draft
 from deckwright.cards.definition.schema import Definition
 from deckwright.cards.drafts import CARD_CHECKS, card_key, free_slug
@@ -44,7 +45,7 @@ def make_plan(
     plan.problems += match_stored(definition, cards, stored.cards)
     planned = planner.plan_cards(cards, progress)
     planner.plan_printings(planned, rows.printings, progress)
-    plan.notes += [*_repeats(cards), *_left_alone(cards, stored), *pictures.notes()]
+    plan.notes += [*remarks_on(cards, stored), *pictures.notes()]
     plan.problems += pictures.problems
     return plan
 
@@ -182,12 +183,12 @@ class _Planner:
                 yield given
 
     def _plan_printings_of(self, card: StoredCard, incoming: list[Values]) -> None:
-        variants = {(*_place(each.values), each.variant) for each in card.printings}
+        variants = {(*place_of(each.values), each.variant) for each in card.printings}
         last: dict[tuple[str, str], int] = {}
-        for given, old in _paired(incoming, card.printings):
+        for given, old in paired(incoming, card.printings):
             values = _laid_over(old and old.values, given)
-            place = _place(values)
-            if old and place == _place(old.values):
+            place = place_of(values)
+            if old and place == place_of(old.values):
                 variant = old.variant
             else:
                 variant = last.get(place, -1) + 1
@@ -221,59 +222,3 @@ class _Planner:
 def _laid_over(old: Values | None, given: Values) -> Values:
     """A blank cell clears a value; a field with no column keeps it."""
     return {name: value for name, value in (old | given if old else given).items() if value is not None}
-
-
-def _place(values: Values) -> tuple[str, str]:
-    return values.get("set") or "", values.get("number") or ""
-
-
-def _paired(
-    incoming: list[Values], stored: list[StoredPrinting]
-) -> Iterator[tuple[Values, StoredPrinting | None]]:
-    """Each printing with the stored one that it updates: equal, in its place, or else with no place."""
-    pairs: dict[int, StoredPrinting] = {}
-    free = dict.fromkeys(stored)
-    for step in ("equal", "place", "set", "nowhere") if stored else ():
-        indexes: dict[tuple[str, ...], dict[tuple[Any, ...], list[StoredPrinting]]] = {}
-        for position, given in enumerate(incoming):
-            if position in pairs or not free:
-                continue
-            place = {name: given[name] for name in ("set", "number") if name in given}
-            wanted = {
-                "equal": given,
-                "place": place,
-                "set": place | {"number": None},
-                "nowhere": {"set": None, "number": None},
-            }[step]
-            if (names := tuple(wanted)) not in indexes:
-                indexes[names] = defaultdict(list)
-                for each in reversed(free):
-                    indexes[names][tuple(map(each.values.get, names))].append(each)
-            found = indexes[names][tuple(wanted.values())]
-            while found and position not in pairs:
-                if (each := found.pop()) in free:
-                    pairs[position] = each
-                    del free[each]
-    return ((given, pairs.get(position)) for position, given in enumerate(incoming))
-
-
-def _repeats(cards: list[Incoming]) -> Iterator[Problem]:
-    for card in cards:
-        for row in card.rows[1:]:
-            if not any(row.printing.values()) and row.card.keys() == card.rows[0].card.keys():
-                message = f"This only repeats “{card.values['name']}” from {card.rows[0].seen_from(row)}."
-                yield row.problem("repeated_row", message)
-    if shared := list(
-        dict.fromkeys(card.values["name"] for card in cards if card.namesakes > 1 and not card.stored)
-    ):
-        names = listed([f"“{name}”" for name in shared], most=4)
-        yield Problem("namesakes", f"Rows that share a name but differ in play are separate cards: {names}.")
-
-
-def _left_alone(cards: list[Incoming], stored: Stored) -> Iterator[Problem]:
-    updated = {card.stored for card in cards}
-    if cards and (left := [each.values["name"] for each in stored.cards if each not in updated]):
-        message = (
-            f"{count_of(len(left), 'card')} of the game had no row here, and stayed: {listed(left, most=4)}."
-        )
-        yield Problem("cards_kept", message)

@@ -8,7 +8,7 @@ from itertools import repeat
 from typing import Any
 
 from deckwright.authoring.sheets.bundle import Progress, no_progress
-from deckwright.authoring.sheets.cells import read_field
+from deckwright.authoring.sheets.cells import read_field, table_mark
 from deckwright.authoring.sheets.layout import ATTRIBUTE, Layout, on_printing
 from deckwright.authoring.sheets.sets import SetRow, read_sets
 from deckwright.authoring.sheets.sorting import sort_tables
@@ -72,8 +72,9 @@ def read_rows(
             continue
         card: dict[str, list[Any]] = {}
         printing: dict[str, list[Any]] = {}
+        mark = decimal_mark or table_mark(definition, layout)
         for name in layout.sources:
-            values = read_field(definition, layout, name, decimal_mark, rows.problems)
+            values = read_field(definition, layout, name, mark, rows.problems)
             symbols.add(layout, name, values)
             (printing if on_printing(definition, name) else card)[name] = values
             progress("Checking rows", done := done + len(values), total)

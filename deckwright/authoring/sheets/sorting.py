@@ -1,9 +1,10 @@
 """Deciding which tables and rows are cards, and saying why the others are not."""
 
 import posixpath
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 from deckwright.authoring.sheets.cells import as_lines
 from deckwright.authoring.sheets.headings import squash
@@ -54,6 +55,15 @@ def sort_tables(definition: Definition, tables: Sequence[Table], name_column: st
             result.layouts.append(_card_rows(layout, result) if layout.kind == "cards" else layout)
     _drop_superseded(result)
     return result
+
+
+def only_namesakes(definition: Definition, tables: Sequence[Table]) -> list[Table]:
+    """The tables of cards, cut down to the rows that share their name with another."""
+    layouts = [each for each in sort_tables(definition, tables).layouts if each.kind == "cards"]
+    names = [list(map(fold, names_in(layout))) for layout in layouts]
+    counts = Counter(chain.from_iterable(names))
+    shared = [[row for row, name in enumerate(each) if counts[name] > 1] for each in names]
+    return [layout.table.only(rows) for layout, rows in zip(layouts, shared, strict=True) if rows]
 
 
 def count_of(count: int, noun: str) -> str:

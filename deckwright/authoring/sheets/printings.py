@@ -1,0 +1,42 @@
+"""Which stored printing a row updates."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from deckwright.authoring.sheets.rows import Values
+from deckwright.authoring.sheets.stored import StoredPrinting
+
+
+def place_of(values: Values) -> tuple[str, str]:
+    return values.get("set") or "", values.get("number") or ""
+
+
+def paired(
+    incoming: list[Values], stored: list[StoredPrinting]
+) -> Iterator[tuple[Values, StoredPrinting | None]]:
+    """Each printing with the stored one that it updates: equal, in its place, or else with no place."""
+    pairs: dict[int, StoredPrinting] = {}
+    free = dict.fromkeys(stored)
+    for step in ("equal", "place", "set", "nowhere") if stored else ():
+        indexes: dict[tuple[str, ...], dict[tuple[Any, ...], list[StoredPrinting]]] = {}
+        for position, given in enumerate(incoming):
+            if position in pairs or not free:
+                continue
+            place = {name: given[name] for name in ("set", "number") if name in given}
+            wanted = {
+                "equal": given,
+                "place": place,
+                "set": place | {"number": None},
+                "nowhere": {"set": None, "number": None},
+            }[step]
+            if (names := tuple(wanted)) not in indexes:
+                indexes[names] = defaultdict(list)
+                for each in reversed(free):
+                    indexes[names][tuple(map(each.values.get, names))].append(each)
+            found = indexes[names][tuple(wanted.values())]
+            while found and position not in pairs:
+                if (each := found.pop()) in free:
+                    pairs[position] = each
+                    del free[each]
+    return ((given, pairs.get(position)) for position, given in enumerate(incoming))
