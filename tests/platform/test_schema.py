@@ -44,7 +44,7 @@ def test_the_comparison_tells_breaks_from_additions(schema):
         return " ".join(breaking_changes(schema, changed))
 
     assert "GET /api/v1/health/ is gone" in after(lambda paths, _: paths.pop("/api/v1/health/"))
-    assert "legal is gone" in after(lambda _, shapes: shapes["Verdict"]["properties"].pop("legal"))
+    assert "legal is gone" in after(lambda _, shapes: shapes["Validation"]["properties"].pop("legal"))
     assert "changed type" in after(
         lambda _, shapes: shapes["Deck"]["properties"]["id"].update(type="integer")
     )
@@ -52,4 +52,4 @@ def test_the_comparison_tells_breaks_from_additions(schema):
     assert "accepts less" in after(
         lambda _, shapes: shapes["LineRequest"]["properties"]["quantity"].update(maximum=4)
     )
-    assert after(lambda _, shapes: shapes["Verdict"]["properties"].update(more={"type": "string"})) == ""
+    assert after(lambda _, shapes: shapes["Validation"]["properties"].update(more={"type": "string"})) == ""

@@ -10,10 +10,9 @@ from rest_framework.response import Response
 
 from deckwright.authoring.api.games import ObjectField
 from deckwright.authoring.formats import delete_format, save_format
-from deckwright.cards.api.base import GameView, actor_of
+from deckwright.cards.api.base import MaintainedView, actor_of
 from deckwright.cards.catalogue import Catalogue
 from deckwright.cards.catalogues import catalogue_of
-from deckwright.cards.editing import require_maintainer
 from deckwright.config.api.views import validated
 from deckwright.validation.rulebooks import rulebook_for
 
@@ -60,7 +59,7 @@ def _as_json(catalogue: Catalogue, slug: str) -> dict[str, Any]:
 
 
 @extend_schema(tags=["formats"])
-class FormatsView(GameView):
+class FormatsView(MaintainedView):
     @extend_schema(
         operation_id="formats_list", summary="A game's formats", responses=FormatSerializer(many=True)
     )
@@ -76,7 +75,6 @@ class FormatsView(GameView):
         responses={201: FormatSerializer},
     )
     def post(self, request: Request, game: str) -> Response:
-        require_maintainer(actor_of(request), self.game)
         given = validated(NewFormatSerializer, request.data)
         slug = given.pop("slug")
         save_format(actor=actor_of(request), game=self.game, slug=slug, given=given, new=True)
@@ -84,7 +82,7 @@ class FormatsView(GameView):
 
 
 @extend_schema(tags=["formats"])
-class FormatView(GameView):
+class FormatView(MaintainedView):
     @extend_schema(operation_id="formats_retrieve", summary="One format", responses=FormatSerializer)
     def get(self, request: Request, game: str, slug: str) -> Response:
         self._require(slug)
@@ -120,7 +118,6 @@ class FormatView(GameView):
 
     def _save(self, slug: str, defaults: dict[str, Any]) -> Response:
         self._require(slug)
-        require_maintainer(actor_of(self.request), self.game)
         given = defaults | validated(FormatInputSerializer, self.request.data)
         save_format(actor=actor_of(self.request), game=self.game, slug=slug, given=given)
         return Response(_as_json(catalogue_of(self.game), slug))

@@ -12,9 +12,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from deckwright.authoring import games
-from deckwright.cards.api.base import GameView, actor_of
+from deckwright.cards.api.base import MaintainedView, actor_of
 from deckwright.cards.definition.source import read_definition, to_yaml
-from deckwright.cards.editing import require_maintainer
 from deckwright.cards.models import Card, Game
 from deckwright.config.api.views import validated
 from deckwright.core.problems import refuse
@@ -120,7 +119,7 @@ class GamesView(GenericAPIView):
 
 
 @extend_schema(tags=["games"])
-class GameDetailView(GameView):
+class GameDetailView(MaintainedView):
     @extend_schema(operation_id="games_retrieve", summary="One game", responses=GameDetailSerializer)
     def get(self, request: Request, game: str) -> Response:
         return _answer(self.game)
@@ -133,7 +132,6 @@ class GameDetailView(GameView):
     )
     def patch(self, request: Request, game: str) -> Response:
         actor = actor_of(request)
-        require_maintainer(actor, self.game)
         given = validated(GameInputSerializer, request.data)
         text = _text_of(given, self.game)
         return _answer(games.update_game(actor=actor, game=self.game, text=text, public=given.get("public")))

@@ -9,13 +9,14 @@ from django.http.response import HttpResponseBase
 from django.utils import timezone
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
 from rest_framework.generics import GenericAPIView
+from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 
 from deckwright import __version__
 from deckwright.accounts.actors import Actor
 from deckwright.cards.catalogue import Catalogue
 from deckwright.cards.catalogues import open_catalogue
-from deckwright.cards.editing import get_game
+from deckwright.cards.editing import get_game, require_maintainer
 from deckwright.cards.models import Game
 
 GAME = OpenApiParameter("game", str, OpenApiParameter.PATH, description="The game's slug.")
@@ -39,6 +40,15 @@ class GameView(GenericAPIView):
     @cached_property
     def catalogue(self) -> Catalogue:
         return open_catalogue(actor_of(self.request), self.kwargs["game"])
+
+
+class MaintainedView(GameView):
+    """Only maintainers write, and others are told so before their request is read."""
+
+    def check_permissions(self, request: Request) -> None:
+        super().check_permissions(request)
+        if request.method not in SAFE_METHODS:
+            require_maintainer(actor_of(request), self.game)
 
 
 def cached_by_revision(method: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:

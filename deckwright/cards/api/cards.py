@@ -9,12 +9,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from deckwright.cards import models, services
-from deckwright.cards.api.base import NOT_MODIFIED, GameView, actor_of, cached_by_revision
+from deckwright.cards.api.base import NOT_MODIFIED, MaintainedView, actor_of, cached_by_revision
 from deckwright.cards.api.serializers import CardPageSerializer, CardSerializer
 from deckwright.cards.catalogue import Catalogue
 from deckwright.cards.catalogue.search import Results, search
 from deckwright.cards.catalogues import catalogue_of
-from deckwright.cards.editing import require_maintainer
 from deckwright.cards.query import describe
 from deckwright.config.api.views import validated
 
@@ -47,7 +46,7 @@ def stored_json(catalogue: Catalogue, slug: str) -> orjson.Fragment:
 
 
 @extend_schema(tags=["cards"])
-class CardsView(GameView):
+class CardsView(MaintainedView):
     @extend_schema(
         operation_id="cards_list",
         summary="Search cards",
@@ -74,14 +73,13 @@ class CardsView(GameView):
         responses={201: CardSerializer},
     )
     def post(self, request: Request, game: str) -> Response:
-        require_maintainer(actor_of(request), self.game)
         given = validated(CardSerializer, request.data)
         card = services.save_card(actor=actor_of(request), game=self.game, given=given)
         return Response(stored_json(catalogue_of(self.game), card.slug), status=201)
 
 
 @extend_schema(tags=["cards"])
-class CardView(GameView):
+class CardView(MaintainedView):
     serializer_class = CardSerializer
 
     @extend_schema(
@@ -111,7 +109,6 @@ class CardView(GameView):
         return Response(status=204)
 
     def _editable_card(self, slug: str) -> models.Card:
-        require_maintainer(actor_of(self.request), self.game)
         if card := self.game.cards.filter(slug=slug).first():
             return card
         raise Http404(f"There is no card with the slug “{slug}”.")

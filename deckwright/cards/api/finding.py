@@ -108,7 +108,7 @@ class LookupView(FindingView):
     )
     @cached_by_revision
     def get(self, request: Request, game: str) -> Response:
-        return self._look_up(request.query_params.getlist("name"), "name")
+        return self._look_up(self.catalogue, request.query_params.getlist("name"), "name")
 
     @extend_schema(
         operation_id="cards_lookup",
@@ -117,10 +117,11 @@ class LookupView(FindingView):
         responses=serializers.LookupResultSerializer,
     )
     def post(self, request: Request, game: str) -> Response:
-        return self._look_up(validated(serializers.LookupSerializer, request.data)["cards"], "cards")
+        return self._look_up(
+            self.catalogue, validated(serializers.LookupSerializer, request.data)["cards"], "cards"
+        )
 
-    def _look_up(self, identifiers: list[Any], field: str) -> Response:
-        catalogue = self.catalogue
+    def _look_up(self, catalogue: Catalogue, identifiers: list[Any], field: str) -> Response:
         LIMITS.enforce("lookup_size", len(identifiers), "{} cards were asked for", field=field)
         results, missing = [], []
         for index, identifier in enumerate(identifiers):

@@ -9,7 +9,7 @@ from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import viewsets
 
 from deckwright.cards import services
-from deckwright.cards.api.base import GameView, actor_of
+from deckwright.cards.api.base import MaintainedView, actor_of
 from deckwright.cards.api.serializers import CardSetSerializer
 from deckwright.cards.models import CardSet
 
@@ -31,7 +31,7 @@ class SetFilter(django_filters.FilterSet):
     partial_update=extend_schema(operation_id="sets_partial_update", summary="Change a set"),
     destroy=extend_schema(operation_id="sets_destroy", summary="Delete an empty set"),
 )
-class SetViewSet(GameView, viewsets.ModelViewSet):
+class SetViewSet(MaintainedView, viewsets.ModelViewSet):
     queryset = CardSet.objects.none()
     serializer_class = CardSetSerializer
     filter_backends = [DjangoFilterBackend]

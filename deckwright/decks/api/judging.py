@@ -31,11 +31,12 @@ class ValidateView(JudgingView):
         summary="Judge a deck",
         description="An illegal deck is a 200 with its violations. Nothing is stored.",
         request=serializers.DeckInputSerializer,
-        responses=serializers.VerdictSerializer,
+        responses=serializers.ValidationSerializer,
     )
     def post(self, request: Request, game: str) -> Response:
         deck = submitted_deck(self.catalogue, request.data)
-        return Response(deck.rulebook(self.catalogue).judge(deck.cards).as_json())
+        verdict = deck.rulebook(self.catalogue).judge(deck.cards)
+        return Response(verdict.as_json() | {"remarks": deck.remarks})
 
 
 class RepairView(JudgingView):

@@ -83,10 +83,10 @@ _VERDICT = {
     "warnings": [],
     "meters": [{**_VIOLATION, "label": "Copies", "ok": False, "severity": "error"}],
     "cards": [_ENTRY],
+    "remarks": [],
 }
 
 
-@extend_schema_serializer(examples=[OpenApiExample("One copy too many", _VERDICT, response_only=True)])
 class VerdictSerializer(serializers.Serializer):
     legal = serializers.BooleanField()
     format = serializers.CharField()
@@ -94,6 +94,13 @@ class VerdictSerializer(serializers.Serializer):
     warnings = ViolationSerializer(many=True, help_text="Reported, but the deck stays legal.")
     meters = MeterSerializer(many=True)
     cards = EntrySerializer(many=True)
+
+
+@extend_schema_serializer(examples=[OpenApiExample("One copy too many", _VERDICT, response_only=True)])
+class ValidationSerializer(VerdictSerializer):
+    remarks = serializers.ListField(
+        child=serializers.CharField(), help_text="What reading `list` passed over."
+    )
 
 
 class RepairInputSerializer(DeckInputSerializer):

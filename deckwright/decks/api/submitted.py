@@ -20,6 +20,7 @@ class Submitted:
     format: str | None = None
     date: datetime.date | None = None
     name: str = ""  # a pasted list's own
+    remarks: tuple[str, ...] = ()  # what reading a pasted list passed over
 
     def rulebook(self, catalogue: Catalogue) -> Rulebook:
         return rulebook_for(catalogue, self.format, self.date)
@@ -40,7 +41,7 @@ def submitted_deck(catalogue: Catalogue, data: Mapping[str, Any]) -> Submitted:
         raise refuse("two_decks", "Send either `cards` or `list`, not both.", field="list")
     with placed(field="list"):
         file = read_deck_file(catalogue, pasted)
-    return Submitted(file.cards, format or file.format, day, file.name)
+    return Submitted(file.cards, format or file.format, day, file.name, file.remarks)
 
 
 def text_in(data: Mapping[str, Any], field: str) -> str | None:

@@ -51,7 +51,9 @@ class Command(SiteCommand):
         for remark in file.remarks:
             self.stderr.write(remark)
         if options["json"]:
-            document = verdict.as_json() | ({"repair": fix.as_json()} if fix else {})
+            document = (
+                verdict.as_json() | {"remarks": file.remarks} | ({"repair": fix.as_json()} if fix else {})
+            )
             self.stdout.write(orjson.dumps(document, option=orjson.OPT_INDENT_2).decode())
         else:
             self._say_verdict(verdict, catalogue.definition.format_name(verdict.format))

@@ -1,0 +1,194 @@
+"""Every route and page, against each kind of person. A new one fails here until it has a row."""
+
+import re
+
+import pytest
+from django.contrib.auth.tokens import default_token_generator
+from django.db import transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver
+from django.utils.http import urlsafe_base64_encode
+
+from deckwright.accounts.actors import OPERATOR
+from deckwright.authoring.games import update_game
+from deckwright.authoring.importing import Upload
+from deckwright.authoring.pending import hold_uploads
+from deckwright.cards.images import store_image
+from tests.cards.test_admin import png
+
+ROLES = ("visitor", "other", "owner", "maintainer", "staff")
+WORLDS = ("all public", "private deck", "private game")
+
+# A letter for each role, in each world. Y: let in. S: asked to sign in. N: 403. -: 404.
+POLICIES = {
+    "anyone": ("YYYYY", "YYYYY", "YYYYY"),
+    "account": ("SYYYY", "SYYYY", "SYYYY"),
+    "nowhere": ("-----", "-----", "-----"),
+    "read game": ("YYYYY", "YYYYY", "---YY"),
+    "edit game": ("SNNYY", "SNNYY", "S--YY"),
+    "read deck": ("YYYYY", "--Y--", "---YY"),
+    "copy deck": ("SYYYY", "--Y--", "---YY"),
+    "edit deck": ("SNYNN", "--Y--", "---NN"),
+    "own match": ("--Y--", "--Y--", "-----"),
+    "own thing": ("S-Y--", "S-Y--", "S-Y--"),
+}
+GAME, DECK = "api/v1/games/<game>/", "api/v1/decks/<id>/"
+COLLECTION = {"GET": "read game", "POST": "edit game"}
+ITEM = {"GET": "read game", "PUT PATCH DELETE": "edit game"}
+
+
+def rows(prefix, names, methods):
+    return {f"{prefix}{name}": methods for name in names.split(" ")}
+
+
+TABLE = {
+    **rows("api/", "v1/health/ v1/game-schema/ schema/ docs/", {"GET": "anyone"}),
+    "api/v1/": {"GET POST PUT PATCH DELETE": "nowhere"},
+    "api/v1/auth/token/": {"POST": "anyone"},
+    **rows("api/v1/", "games/ decks/", {"GET": "anyone", "POST": "account"}),
+    **rows(GAME, "cards/ sets/ formats/", COLLECTION),
+    **rows(GAME, " cards/<slug>/ sets/<code>/ formats/<slug>/", ITEM),
+    **rows(f"{GAME}formats/<format_slug>/", "lists/ pools/", COLLECTION),
+    **rows(f"{GAME}formats/<format_slug>/", "lists/<slug>/ pools/<slug>/", ITEM),
+    **rows(GAME, "autocomplete/ named/ random/ bulk/ facets/ syntax/ export/ print/", {"GET": "read game"}),
+    **rows(GAME, "validate/ repair/ room/ statistics/ odds/ hand/", {"POST": "read game"}),
+    **rows(GAME, "read-deck/ export-deck/", {"POST": "read game"}),
+    f"{GAME}lookup/": {"GET POST": "read game"},
+    f"{GAME}import/": {"POST": "edit game"},
+    DECK: {"GET": "read deck", "PUT PATCH DELETE": "edit deck"},
+    **rows(DECK, "export/ revisions/ revisions/<number>/", {"GET": "read deck"}),
+    f"{DECK}copy/": {"POST": "copy deck"},
+    f"{DECK}revisions/<number>/restore/": {"POST": "edit deck"},
+    "api/v1/matches/": {"GET": "account", "POST": "anyone"},
+    "api/v1/matches/<id>/": {"GET DELETE": "own match"},
+    "api/v1/matches/<id>/actions/": {"POST": "own match"},
+    # Pages
+    **rows("", " decks/ media/<name>", {"GET": "anyone"}),
+    **rows("accounts/", "sign-in/ sign-up/ reset/ reset/<uidb64>/<token>/", {"GET POST": "anyone"}),
+    "accounts/sign-out/": {"POST": "anyone"},
+    **rows("accounts/", " password/ delete/", {"GET POST": "account"}),
+    "accounts/email/": {"POST": "account"},
+    "accounts/data/": {"GET": "account"},
+    "accounts/tokens/<token_id>/revoke/": {"POST": "own thing"},
+    "bring/": {"GET": "anyone", "POST": "account"},
+    **rows("bring/<key>/", " definition/", {"GET POST": "own thing"}),
+    **rows("games/<game>/", " cards/ cards/<slug>/ syntax/ random/ print/ export/", {"GET": "read game"}),
+    **rows("games/<game>/", "cards/<slug>/face.svg cards/<slug>/face.png back.png", {"GET": "read game"}),
+    "games/<game>/lists/<format>/<slug>/": {"GET": "read game"},
+    **rows("games/<game>/", "build/ play/", {"GET POST": "read game"}),
+    **rows("games/<game>/build/", "step/ paste/ export/ save/", {"POST": "read game"}),
+    **rows("games/<game>/manage/", " definition/ upload/<key>/ delete/", {"GET POST": "edit game"}),
+    "games/<game>/manage/publish/": {"POST": "edit game"},
+    **rows("decks/<key>/", " export/ history/ compare/", {"GET": "read deck"}),
+    "decks/<key>/simulate/": {"GET POST": "read deck"},
+    "decks/<key>/copy/": {"POST": "copy deck"},
+    "decks/<key>/edit/": {"GET": "edit deck"},
+    **rows("decks/<key>/", "share/ delete/ history/<number>/restore/", {"POST": "edit deck"}),
+    "matches/<key>/": {"GET POST": "own match"},
+}
+METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
+
+
+def routes(patterns=None, prefix=""):
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
+        part = re.sub(r"\(\?P(<\w+>)(?:[^()]|\([^()]*\))*\)", r"\1", str(pattern.pattern))
+        route = prefix + re.sub(r"<\w+:", "<", re.sub(r"\^|\$|\\Z", "", part))
+        yield from routes(pattern.url_patterns, route) if isinstance(pattern, URLResolver) else [route]
+
+
+def test_every_route_has_a_row():
+    assert {route for route in routes() if not route.startswith("admin/")} == set(TABLE)
+
+
+class World:
+    def __init__(self, name, game, people, api_as):
+        self.people, owner = people, people["owner"]
+        game.maintainers.add(people["maintainer"])
+        self.tokens = {role: api_as(user).defaults["HTTP_AUTHORIZATION"] for role, user in people.items()}
+        for kind, given in (("lists", {}), ("pools", {"query": "has:name"})):
+            address = f"/api/v1/games/monsuno/formats/casual/{kind}/"
+            assert api_as(people["staff"]).post(address, {"name": "Spring", **given}).status_code == 201
+        visibility = "private" if name == "private deck" else "public"
+        deck = (
+            api_as(owner).post("/api/v1/decks/", {"game": "monsuno", "visibility": visibility}).json()["id"]
+        )
+        match = api_as(owner).post("/api/v1/matches/", {"game": "monsuno"}).json()["id"]
+        self.ids = {"decks": deck, "matches": match, "cards": "lock", "formats": "casual", "sets": "core"}
+        self.ids |= {"games": "monsuno", "lists": "spring", "pools": "spring", "casual": "spring"}
+        self.ids |= {
+            "revisions": 1,
+            "history": 1,
+            "tokens": owner.tokens.first().pk,
+            "media": store_image(png()),
+        }
+        self.ids["reset"] = uid = urlsafe_base64_encode(str(owner.pk).encode())
+        self.ids[uid] = default_token_generator.make_token(owner)
+        update_game(actor=OPERATOR, game=game, public=name != "private game")
+
+    def address(self, route, role):
+        """Each parameter is filled by the part of the path before it."""
+        parts = [""]
+        for part in route.split("/"):
+            if part == "<key>" and parts[-1] in ("bring", "upload"):
+                holder = self.people.get("owner" if parts[-1] == "bring" else role, self.people["owner"])
+                part = hold_uploads(actor=holder, uploads=[Upload("cards.csv", b"name\nGull\n")])
+            elif part.startswith("<"):
+                part = "casual" if part == "<format>" else str(self.ids[parts[-1]])
+            parts.append(part)
+        return "/".join(parts) + ("?q=lock" if route.endswith("print/") else "")
+
+    def ask(self, role, method, route):
+        client = Client()
+        with transaction.atomic():
+            address = self.address(route, role)
+            if role != "visitor" and route.startswith("api/v1/"):
+                client.defaults["HTTP_AUTHORIZATION"] = self.tokens[role]
+            elif role != "visitor":
+                client.force_login(self.people[role])
+            response = client.generic(method, address)
+            transaction.set_rollback(True)
+        if response.status_code == 401 or "/sign-in/" in response.get("Location", ""):
+            return "S"
+        return {403: "N", 404: "-", 405: "405"}.get(response.status_code, "Y")
+
+
+@pytest.fixture
+def people(make_user, staff):
+    return {"staff": staff, **{role: make_user(role) for role in ("other", "owner", "maintainer")}}
+
+
+@pytest.mark.parametrize("name", WORLDS)
+def test_each_person_gets_what_the_table_says(name, monsuno, people, api_as):
+    world, wrong = World(name, monsuno, people, api_as), []
+    for route, policies in TABLE.items():
+        for methods, policy in policies.items():
+            for method in methods.split():
+                found = "".join(world.ask(role, method, route) for role in ROLES)
+                if found != (expected := POLICIES[policy][WORLDS.index(name)]):
+                    wrong.append(f"{method} {route}: {found}, not {expected}")
+    assert not wrong, "\n".join(wrong)
+
+
+def test_a_method_that_is_not_in_the_table_does_nothing(monsuno, people, api_as):
+    world = World("all public", monsuno, people, api_as)
+    unlisted = [
+        (method, route) for route, row in TABLE.items() for method in METHODS if method not in " ".join(row)
+    ]
+    answered = [each for each in unlisted if world.ask("staff", *each) != "405"]
+    assert not answered, str(answered)
+
+
+def test_the_admin_is_for_staff_alone(client, people, monsuno):
+    monsuno.maintainers.add(people["maintainer"])
+    addresses = ["/" + re.sub(r"<\w+>", "1", route) for route in routes() if route.startswith("admin/")]
+    addresses = [address for address in addresses if address != "/admin/login/"]
+    for role in ROLES[:-1]:
+        for address in addresses:
+            if role != "visitor":
+                client.force_login(people[role])
+            for response in (client.get(address), client.post(address)):
+                assert response.get("Location", "").partition("?")[0] in ("/admin/login/", "/admin/"), address
+    client.force_login(people["staff"])
+    lists = [address for address in addresses if re.fullmatch(r"/admin/[a-z]+/[a-z]+/", address)]
+    assert len(lists) >= 8
+    assert {client.get(address).status_code for address in lists} == {200}
