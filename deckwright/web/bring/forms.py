@@ -1,9 +1,8 @@
 import hashlib
-from typing import Any
 
 from django import forms
 
-from deckwright.authoring.importing import Upload
+from deckwright.authoring.forms import UploadsField
 from deckwright.cards.definition.base import SLUG_PATTERN
 from deckwright.cards.models import Game
 from deckwright.core.text import slugify
@@ -11,18 +10,6 @@ from deckwright.web.bring.limits import DeckLimits
 
 _LARGEST_LIMIT = 999_999
 _SLUG_STEM = 56
-
-
-class ManyFiles(forms.FileInput):
-    allow_multiple_selected = True
-
-
-class UploadsField(forms.FileField):
-    widget = ManyFiles
-
-    def clean(self, data: Any, initial: Any = None) -> list[Upload]:
-        files = [forms.FileField.clean(self, each) for each in data or [None]]
-        return [Upload(file.name, file.read()) for file in files]
 
 
 class UploadForm(forms.Form):
