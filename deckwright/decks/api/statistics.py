@@ -128,8 +128,9 @@ class QuestionView(GameView):
     permission_classes = [AllowAny]
 
     def asked(self, question: type[serializers.Serializer]) -> dict[str, Any]:
-        deck = submitted_deck(self.catalogue, self.request.data)
-        return {**validated(question, self.request.data), "deck": deck.cards}
+        data: Any = self.request.data
+        deck = submitted_deck(self.catalogue, data)
+        return {**validated(question, data), "deck": deck.cards}
 
 
 class StatisticsView(QuestionView):
