@@ -23,7 +23,7 @@ def progress_bar(stream: OutputWrapper) -> Iterator[Progress]:
         yield no_progress
         return
     columns = ("{task.description}", BarColumn(), MofNCompleteColumn())
-    with Bar(*columns, console=Console(file=stream._out), transient=True) as bar:  # type: ignore[arg-type]
+    with Bar(*columns, console=Console(file=stream._out), transient=True) as bar:
         task = bar.add_task("Reading files")
         yield lambda stage, done, total: bar.update(task, description=stage, completed=done, total=total)
 

@@ -26,7 +26,10 @@ _BATCH = 2_000
 
 
 def read_stored(game: Game) -> Stored:
-    sets = {each.pop("id"): each for each in game.sets.values("id", "code", "name", "released_on")}
+    sets = {
+        each.pk: {"code": each.code, "name": each.name, "released_on": each.released_on}
+        for each in game.sets.all()
+    }
     cards = {}
     for row in game.cards.order_by("pk").values("id", *_CARD[2:]).iterator(_BATCH):
         pk, key = row.pop("id"), row.pop("key")

@@ -21,8 +21,8 @@ _MOST_SHOWN = 200
 
 class UploadForm(forms.Form):
     name = forms.CharField(label="The new game’s name", max_length=64)
-    files = UploadsField(
-        required=False, help_text="CSV, TSV, XLSX, XLS, ODS or JSON; images, or a zip of both."
+    sheets = UploadsField(
+        label="Files", required=False, help_text="CSV, TSV, XLSX, XLS, ODS or JSON; images, or a zip of both."
     )
     extend = forms.BooleanField(label="Add new columns as attributes", required=False)
     name_column = forms.CharField(
@@ -51,14 +51,14 @@ def upload_view(request: HttpRequest, game: Game | None = None) -> HttpResponse:
     form = UploadForm(game, *((request.POST, request.FILES) if request.method == "POST" else ()))
     key, problems = request.POST.get("key", ""), list[Problem]()
     context: dict[str, Any] = {}
-    if form.is_valid() and not (key or form.cleaned_data["files"]):
-        form.add_error("files", "Choose a file.")
+    if form.is_valid() and not (key or form.cleaned_data["sheets"]):
+        form.add_error("sheets", "Choose a file.")
     if form.is_valid():
         given = form.cleaned_data
-        if given["files"]:
-            key = hold_uploads(actor=actor, uploads=given["files"])
+        if given["sheets"]:
+            key = hold_uploads(actor=actor, uploads=given["sheets"])
         # Only what the last preview showed can be confirmed.
-        answers = repr([key, *(value for name, value in given.items() if name != "files")])
+        answers = repr([key, *(value for name, value in given.items() if name != "sheets")])
         is_confirmed = "apply" in request.POST and request.POST.get("previewed") == answers
         with collecting(problems):
             uploads = held_uploads(actor, key)

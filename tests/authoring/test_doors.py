@@ -177,7 +177,7 @@ def test_the_admin_previews_an_upload_and_imports_what_was_previewed(
 ):
     client.force_login(staff)
     address = f"/admin/cards/game/upload/{address}"
-    preview = client.post(address, {"files": file(), "apply": "1", **fields})
+    preview = client.post(address, {"sheets": file(), "apply": "1", **fields})
     assert "Cards: 2 added" in preview.text and not Game.objects.filter(cards__isnull=False).exists()
     held = {name: preview.context[name] for name in ("key", "previewed")}
     assert client.post(address, {"apply": "1", **held, **fields}).status_code == 302
@@ -186,5 +186,5 @@ def test_the_admin_previews_an_upload_and_imports_what_was_previewed(
 
 def test_the_admin_shows_problems_and_offers_no_import(grove, client, staff):
     client.force_login(staff)
-    page = client.post("/admin/cards/game/upload/grove/", {"files": file(SHEET + "<b>,spel,1\n")}).text
+    page = client.post("/admin/cards/game/upload/grove/", {"sheets": file(SHEET + "<b>,spel,1\n")}).text
     assert "row 4, column “Type”" in page and 'name="apply"' not in page and "<b>" not in page

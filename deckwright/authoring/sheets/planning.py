@@ -1,6 +1,6 @@
 """Comparing rows with what a game holds."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
@@ -96,17 +96,16 @@ class _Planner:
             each: None for each in self.stored.cards if each not in updated
         }
         slugs = {each.values["slug"] for each in self.stored.cards} | {
-            card.values.get("slug") for card in cards
+            card.values.get("slug", "") for card in cards
         }
-        names: dict[str, int] = defaultdict(int)
-        for each in (*planned, *cards) if len(definition.card_key) > 1 else ():
-            names[fold(each.values["name"])] += 1
+        every = [*(each.values for each in planned), *(card.values for card in cards)]
+        names = Counter(fold(values["name"]) for values in every if len(definition.card_key) > 1)
         owners: dict[str, StoredCard] = {}
         for each in planned:
             owners[each.values["slug"]] = owners[f" {card_key(definition, as_draft(each.values))}"] = each
         for done, card in enumerate(cards, 1):
             old, row = card.stored, card.rows[0]
-            values = _laid_over(old and old.values, card.values)
+            values = _laid_over(old.values if old else None, card.values)
             if old:
                 values["slug"] = old.values["slug"]  # decks' histories and outside links hold it
             draft = as_draft(values)
@@ -116,7 +115,7 @@ class _Planner:
                 slugs.add(values["slug"])
                 draft = replace(draft, slug=values["slug"])
             new = StoredCard(
-                values, card_key(definition, draft), old and old.id, old.printings if old else []
+                values, card_key(definition, draft), old.id if old else None, old.printings if old else []
             )
             for what, mark in (("slug", draft.slug), (listed(definition.card_key), f" {new.key}")):
                 if (owner := owners.setdefault(mark, new)) is not new:
@@ -125,7 +124,7 @@ class _Planner:
                     break
             planned[new] = card
             self.plan.cards.append(draft)
-            if self._count("card", draft.name, old and old.values, values):
+            if self._count("card", draft.name, old.values if old else None, values):
                 self.plan.writes.cards.append((new, draft))
                 for problem in (each for check in CARD_CHECKS for each in check(definition, draft)):
                     problems.append(
@@ -186,7 +185,7 @@ class _Planner:
         variants = {(*place_of(each.values), each.variant) for each in card.printings}
         last: dict[tuple[str, str], int] = {}
         for given, old in paired(incoming, card.printings):
-            values = _laid_over(old and old.values, given)
+            values = _laid_over(old.values if old else None, given)
             place = place_of(values)
             if old and place == place_of(old.values):
                 variant = old.variant
@@ -196,8 +195,10 @@ class _Planner:
                     variant += 1
                 last[place] = variant
             label = f"{card.values['name']} ({' '.join(place).strip()})".removesuffix(" ()")
-            if self._count("printing", label, old and old.values, values):
-                self.plan.writes.printings.append((card, StoredPrinting(values, variant, old and old.id)))
+            if self._count("printing", label, old.values if old else None, values):
+                self.plan.writes.printings.append(
+                    (card, StoredPrinting(values, variant, old.id if old else None))
+                )
                 if "image" in given:
                     self.plan.writes.images[given["image"]] = self.pictures.contents[given["image"]]
 

@@ -24,12 +24,13 @@ def paired(
             if position in pairs or not free:
                 continue
             place = {name: given[name] for name in ("set", "number") if name in given}
-            wanted = {
+            steps: dict[str, Values] = {
                 "equal": given,
                 "place": place,
                 "set": place | {"number": None},
                 "nowhere": {"set": None, "number": None},
-            }[step]
+            }
+            wanted = steps[step]
             if (names := tuple(wanted)) not in indexes:
                 indexes[names] = defaultdict(list)
                 for each in reversed(free):
