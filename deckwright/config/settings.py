@@ -129,7 +129,7 @@ MEDIA_URL = "/media/"
 MEDIA_ROOT = DATA_DIR / "media"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 4 * max(LIMITS.body_bytes, LIMITS.definition_bytes)  # room for URL encoding
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
-DATA_UPLOAD_MAX_NUMBER_FILES = 2_000  # a sheet, and an image for each card
+DATA_UPLOAD_MAX_NUMBER_FILES = LIMITS.upload_files
 
 CORS_ALLOW_ALL_ORIGINS = True  # the API takes no cookies, so another origin can borrow nothing
 CORS_URLS_REGEX = r"^/(api|media)/"
