@@ -22,7 +22,7 @@ class Search(NamedTuple):
     level: int
 
     def path(self) -> str:
-        query = " ".join(f"({word} or text:{word})" for word in self.words)
+        query = " ".join(f"text:{word}" for word in self.words)
         parameters = {"q": f"{query} color:{self.color} level<={self.level}", "ordering": "-power"}
         return f"{GAME}/cards/?{urlencode(parameters)}"
 
@@ -43,13 +43,13 @@ def load(site: Site, times: int = 1) -> None:
 
 
 def searches(cards: list[dict[str, Any]]) -> list[Search]:
-    """One or two common words, a colour and a level.
+    """One or two common words of card text, a colour and a level.
 
     Datasette finds whole words, and the others any part of one, so only words on which they agree are used.
     """
     holders: defaultdict[str, set[int]] = defaultdict(set)
     for row, card in enumerate(cards):
-        for word in re.findall(r"[^\W_]+", f"{card['name']} {card['text']}".lower()):
+        for word in re.findall(r"[^\W_]+", card["text"].lower()):
             holders[word].add(row)
     words = [
         word

@@ -20,7 +20,7 @@ _SCHEMA = """
     CREATE INDEX by_power ON cards (power);
     CREATE INDEX by_color_level ON cards (color, level);
     CREATE INDEX by_color_power ON cards (color, power, level);
-    CREATE VIRTUAL TABLE cards_fts USING fts5(name, text, content="cards", content_rowid="id");
+    CREATE VIRTUAL TABLE cards_fts USING fts5(text, content="cards", content_rowid="id");
 """
 
 

@@ -83,7 +83,7 @@ class CardViewSet(viewsets.ReadOnlyModelViewSet):
     lookup_field = "slug"
     filter_backends = [django_filters.DjangoFilterBackend, filters.SearchFilter, filters.OrderingFilter]
     filterset_class = CardFilter
-    search_fields = ["name", "text"]
+    search_fields = ["text"]
     ordering_fields = ["power"]
 
     @decorators.action(detail=False)

@@ -4,9 +4,9 @@ from django.urls import include, path
 
 urlpatterns = [
     path("", include("deckwright.web.browse.urls")),
+    path("", include("deckwright.web.accounts.urls")),
+    path("", include("deckwright.web.bring.urls")),
     path("", include("deckwright.web.decks.urls")),
     path("", include("deckwright.web.play.urls")),
-    path("", include("deckwright.web.bring.urls")),
-    path("", include("deckwright.web.accounts.urls")),
     path("", include("deckwright.decks.faces")),
 ]

@@ -59,19 +59,18 @@ TABLE = {
     **rows(DECK, "export/ revisions/ revisions/<number>/", {"GET": "read deck"}),
     f"{DECK}copy/": {"POST": "copy deck"},
     f"{DECK}revisions/<number>/restore/": {"POST": "edit deck"},
-    "api/v1/matches/": {"GET": "account", "POST": "anyone"},
+    "api/v1/matches/": {"GET POST": "anyone"},
     "api/v1/matches/<id>/": {"GET DELETE": "own match"},
     "api/v1/matches/<id>/actions/": {"POST": "own match"},
     # Pages
     **rows("", " decks/ media/<name>", {"GET": "anyone"}),
     **rows("accounts/", "sign-in/ sign-up/ reset/ reset/<uidb64>/<token>/", {"GET POST": "anyone"}),
     "accounts/sign-out/": {"POST": "anyone"},
-    **rows("accounts/", " password/ delete/", {"GET POST": "account"}),
-    "accounts/email/": {"POST": "account"},
+    **rows("accounts/", " email/ password/ delete/", {"GET POST": "account"}),
     "accounts/data/": {"GET": "account"},
     "accounts/tokens/<token_id>/revoke/": {"POST": "own thing"},
-    "bring/": {"GET": "anyone", "POST": "account"},
-    **rows("bring/<key>/", " definition/", {"GET POST": "own thing"}),
+    "bring/": {"GET POST": "anyone"},  # a visitor is shown how to sign in, and the upload is not kept
+    **rows("bring/<key>/", " definition/", {"GET POST": "account"}),
     **rows("games/<game>/", " cards/ cards/<slug>/ syntax/ random/ print/ export/", {"GET": "read game"}),
     **rows("games/<game>/", "cards/<slug>/face.svg cards/<slug>/face.png back.png", {"GET": "read game"}),
     "games/<game>/lists/<format>/<slug>/": {"GET": "read game"},
@@ -80,10 +79,11 @@ TABLE = {
     **rows("games/<game>/manage/", " definition/ upload/<key>/ delete/", {"GET POST": "edit game"}),
     "games/<game>/manage/publish/": {"POST": "edit game"},
     **rows("decks/<key>/", " export/ history/ compare/", {"GET": "read deck"}),
-    "decks/<key>/simulate/": {"GET POST": "read deck"},
+    "decks/<key>/simulate/": {"GET": "read deck"},
+    "decks/<key>/delete/": {"GET POST": "edit deck"},
     "decks/<key>/copy/": {"POST": "copy deck"},
     "decks/<key>/edit/": {"GET": "edit deck"},
-    **rows("decks/<key>/", "share/ delete/ history/<number>/restore/", {"POST": "edit deck"}),
+    **rows("decks/<key>/", "share/ history/<number>/restore/", {"POST": "edit deck"}),
     "matches/<key>/": {"GET POST": "own match"},
 }
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
@@ -130,7 +130,7 @@ class World:
         parts = [""]
         for part in route.split("/"):
             if part == "<key>" and parts[-1] in ("bring", "upload"):
-                holder = self.people.get("owner" if parts[-1] == "bring" else role, self.people["owner"])
+                holder = self.people.get(role, self.people["owner"])
                 part = hold_uploads(actor=holder, uploads=[Upload("cards.csv", b"name\nGull\n")])
             elif part.startswith("<"):
                 part = "casual" if part == "<format>" else str(self.ids[parts[-1]])

@@ -14,6 +14,7 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from deckwright.cards.definition.base import KEY_PATTERN, SLUG_PATTERN
 from deckwright.cards.definition.checks import check_names
 from deckwright.cards.definition.schema import Definition
+from deckwright.cards.definition.spelling import lower_keywords, with_plain_spaces
 from deckwright.core.limits import LIMITS
 from deckwright.core.problems import InputError, Problem, refuse
 from deckwright.core.text import is_storable, nearest
@@ -84,7 +85,9 @@ def _yaml() -> YAML:
 
 def _load(text: str) -> Any:
     try:
-        document = _yaml().load(text)
+        document = _yaml().load(with_plain_spaces(text))
+        if isinstance(document, dict):
+            lower_keywords(document)
     except MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         cause = ", ".join(str(part)[:200] for part in (error.context, error.problem) if part)

@@ -157,7 +157,12 @@ class PrintView(GameView):
         summary="A search's cards as print-and-play sheets",
         tags=["deck files"],
         parameters=[*SEARCH_PARAMETERS, ORDERING, _PAPER, CopiesSerializer],
-        responses={(200, "application/pdf"): OpenApiResponse(OpenApiTypes.BINARY, "The sheets.")},
+        # Client generators know a file only by the second type.
+        responses={
+            (200, "application/pdf", "application/octet-stream"): OpenApiResponse(
+                OpenApiTypes.BINARY, "The sheets."
+            )
+        },
     )
     def get(self, request: Request, game: str) -> HttpResponse:
         filters = [(name, values) for name, values in request.query_params.lists() if name != "copies"]

@@ -1,0 +1,53 @@
+"""Forgiving how a definition was typed: the case of its keywords, and spaces pasted from a web page."""
+
+import re
+from typing import Any
+
+from deckwright.core.problems import refuse
+
+_PASTED_SPACES = re.compile(r"^[ \u00a0]+|(?<=[:,-])\u00a0+", re.MULTILINE)
+_KEYWORD_VALUES = ("slug", "type", "severity", "extends", "id", "engine", "zones", "card_key")
+
+
+def with_plain_spaces(text: str) -> str:
+    """YAML takes a no-break space for a letter."""
+    return _PASTED_SPACES.sub(lambda match: " " * len(match[0]), text)
+
+
+def lower_keywords(document: Any) -> None:
+    """Lower the case of keys and keyword values in place, keeping each one's line and comment."""
+    seen: set[int] = set()  # aliases share nodes
+
+    def visit(node: Any) -> None:
+        if not isinstance(node, dict | list) or id(node) in seen:
+            return
+        seen.add(id(node))
+        if isinstance(node, dict):
+            _lower_keys(node)
+        for key, value in list(node.items() if isinstance(node, dict) else enumerate(node)):
+            if key in _KEYWORD_VALUES and not isinstance(value, dict) and _lowered(value) != value:
+                node[key] = _lowered(value)
+            elif not (key == "columns" and node is document):  # those are a sheet's own headings and cells
+                visit(value)
+
+    visit(document)
+    if str(document.get("format_version")) == "1":
+        document["format_version"] = 1
+
+
+def _lowered(value: Any) -> Any:
+    if isinstance(value, list):
+        return [item.lower() if isinstance(item, str) else item for item in value]
+    return value.lower() if isinstance(value, str) else value
+
+
+def _lower_keys(node: Any) -> None:
+    lines = getattr(getattr(node, "lc", None), "data", None) or {}
+    for position, key in enumerate(list(node)):
+        if isinstance(key, str) and key != (lower := key.lower()) and key in lines:
+            if lower in node:
+                raise refuse("repeated", f"“{key}” and “{lower}” are one key.", line=lines[key][0] + 1)
+            node.insert(position, lower, node.pop(key))
+            lines[lower] = lines.pop(key)
+            if key in node.ca.items:
+                node.ca.items[lower] = node.ca.items.pop(key)
