@@ -17,6 +17,7 @@ from deckwright.validation.models import CardPool, RestrictionList
 from deckwright.validation.services import Draft, clashes, store, stored_in
 
 KINDS: dict[str, Any] = {snapshots.POOL: CardPool, snapshots.LIST: RestrictionList}
+_CONTENTS = {"banned", "banned_query", "limited", "restricted", "point_limit", "sets", "cards", "query"}
 _FOLDERS = {snapshots.POOL: "pools", snapshots.LIST: "lists"}
 
 
@@ -31,7 +32,11 @@ class ListChanges:
 def is_list_file(name: str, document: object) -> bool:
     """Whether a parsed JSON file holds pools, lists or a schedule of them. Its name does not matter."""
     first = document[0] if isinstance(document, list) and document else document
-    return isinstance(first, dict) and (first.get("kind") in list(KINDS) or snapshots.recognises(first))
+    if not isinstance(first, dict):
+        return False
+    # One that lacks only its `kind` is claimed and refused, as it would otherwise be read as a card.
+    unmarked = "starts_on" in first and not _CONTENTS.isdisjoint(first)
+    return unmarked or first.get("kind") in list(KINDS) or snapshots.recognises(first)
 
 
 def import_lists(*, actor: Actor, game: Game, files: Sequence[tuple[str, object]]) -> ListChanges:

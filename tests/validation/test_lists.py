@@ -252,6 +252,12 @@ def test_a_bad_file_is_named_and_nothing_is_stored(harbour, command, tmp_path):
     assert not RestrictionList.objects.exists()
 
 
+def test_a_list_with_no_kind_is_not_taken_for_a_card(harbour, command, tmp_path):
+    (tmp_path / "list.json").write_text('{"name": "Spring", "starts_on": "2024-01-01", "banned": ["Skiff"]}')
+    assert "needs a `kind`" in command("import_cards", "harbour", tmp_path / "list.json").err
+    assert not harbour.cards.filter(name="Spring").exists()
+
+
 def test_snapshots_can_lift_a_list_and_bring_it_back(harbour, broken):
     days = {"2020-01-01": "one", "2021-01-01": None, "2022-01-01": "one"}
     schedule = {
