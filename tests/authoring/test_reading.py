@@ -90,6 +90,8 @@ FORMS = {
     "a JSON list": json.dumps(RECORDS),
     "a JSON object": json.dumps({"name": "Grove", "cards": RECORDS}),
     "JSON by name": json.dumps({row[0]: dict(zip(ROWS[0][1:], row[1:], strict=True)) for row in ROWS[1:]}),
+    "a wrapped JSON object": json.dumps({"data": {"cards": RECORDS}}),
+    "JSON by id": json.dumps({"cards": dict(enumerate(RECORDS))}),
     "JSON lines": "\n".join(map(json.dumps, RECORDS)),
     "JSON rows": json.dumps(ROWS),
     "XLSX": workbook(Cards=[["Grove"], [], *ROWS]),
@@ -279,6 +281,8 @@ def test_a_bad_file_is_refused_with_its_cause_and_changes_nothing(grove, fault):
     ("limit", "amount", "content"),
     [
         ("unpacked_bytes", 50_000, zipped({"cards.csv": "name\n" + "A\n" * 30_000})),
+        ("upload_files", 2, zipped({f"{n}.csv": f"name\n{n}\n" for n in range(3)})),
+        ("upload_sheets", 2, zipped({f"{n}.csv": f"name\n{n}\n" for n in range(3)})),
         ("upload_bytes", 50, saved()),
         ("sheet_rows", 2, saved()),
         ("sheet_rows", 2, json.dumps(RECORDS)),

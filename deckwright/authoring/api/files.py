@@ -18,6 +18,7 @@ from deckwright.authoring.running import Outcome, run_import
 from deckwright.cards.api.base import NOT_MODIFIED, GameView, actor_of, cached_by_revision
 from deckwright.cards.api.cards import ORDERING, SEARCH_PARAMETERS
 from deckwright.cards.catalogue.search import search
+from deckwright.cards.editing import require_maintainer
 from deckwright.config.api.errors import ErrorSerializer, problem_as_json
 from deckwright.config.api.throttling import HeavyThrottle
 from deckwright.config.api.views import download, validated
@@ -94,7 +95,7 @@ class ImportView(GameView):
     )
     def post(self, request: Request, game: str) -> Response:
         if "create" not in request.data:
-            game = self.game.slug  # a private game is a 404 whatever else is wrong with the request
+            require_maintainer(actor_of(request), self.game)
         given = validated(ImportSerializer, request.data)
         outcome = run_import(
             actor=actor_of(request),

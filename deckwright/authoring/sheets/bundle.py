@@ -62,6 +62,7 @@ def read_bundle(
 ) -> Bundle:
     """`known` holds squashed headings that mark a header row, beyond the usual ones."""
     reader = _Reader(known, is_list_file)
+    reader.count(len(uploads))
     for done, upload in enumerate(uploads, 1):
         reader.add(replace(upload, name=printable(upload.name)))
         progress("Reading files", done, len(uploads))
@@ -76,7 +77,11 @@ class _Reader:
         self.single_cards: dict[str, list[tuple[Upload, Any]]] = defaultdict(list)
         self.first_with: dict[bytes, str] = {}
         self.unread: list[str] = []
-        self.unpacked = self.rows = 0
+        self.files = self.workbooks = self.unpacked = self.rows = 0
+
+    def count(self, files: int) -> None:
+        self.files += files
+        LIMITS.enforce("upload_files", self.files, "There are {} files or more")
 
     def add(self, upload: Upload, *, zipped: bool = False) -> None:
         if upload.optional and not is_wanted(upload.name):
@@ -94,6 +99,8 @@ class _Reader:
                 self.first_with[upload.content] = upload.name
                 self._keep(self._tables(upload, zipped), upload.optional)
         LIMITS.enforce("sheet_rows", self.rows, "The files have {} rows or more")
+        sheets = max(len(self.bundle.tables) + len(self.single_cards), self.workbooks)
+        LIMITS.enforce("upload_sheets", sheets, "There are {} sheets or more")
 
     def finish(self) -> Bundle:
         for folder, cards in self.single_cards.items():
@@ -116,6 +123,7 @@ class _Reader:
                 if not workbooks.is_workbook(archive):
                     if zipped:
                         raise refuse("bad_zip", "A zip inside a zip is not opened. Unpack it first.")
+                    self.count(len(archive.infolist()))
                     for entry in archive.infolist():
                         if not entry.is_dir() and not is_clutter(path := archives.path_of(entry)):
                             inner = archives.read_entry(archive, entry)
@@ -124,6 +132,7 @@ class _Reader:
                 workbooks.check_parts(archive, notes, upload.name)
         elif not content.startswith(workbooks.OLD_WORKBOOK):
             return self._text_tables(upload)
+        self.workbooks += 1  # each costs a process, even one that turns out to be damaged
         return workbooks.read_workbook(content, self.known, notes, upload.name)
 
     def _text_tables(self, upload: Upload) -> list[Table]:

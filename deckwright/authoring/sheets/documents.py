@@ -15,6 +15,7 @@ from deckwright.authoring.sheets.tables import (
     from_grid,
     printable,
 )
+from deckwright.core.limits import LIMITS
 from deckwright.core.problems import Problem, refuse
 
 _OPENING = re.compile(r'\s*(\{\s*["}]|\[\s*([\[{"\]]|$))')
@@ -62,13 +63,9 @@ def read_document(document: Any, known: Collection[str], notes: list[Problem], f
                     "bad_json", f'Item {number} must be an object, such as {{"name": "…"}}.', file=file
                 )
         return [from_records(document, file)]
-    if isinstance(document, dict):
-        parts = {key: _records_in(value) for key, value in document.items()}
-        tables = [from_records(records, file, printable(key)) for key, records in parts.items() if records]
-        if tables or (
-            tables := [from_records(records, file) for records in [_records_in(document)] if records]
-        ):
-            return tables
+    if isinstance(document, dict) and (parts := _parts_of(document)):
+        LIMITS.enforce("upload_sheets", len(parts), "This holds {} lists")
+        return [from_records(records, file, printable(key)) for key, records in parts.items()]
     raise refuse("no_cards", 'This holds no list of cards, such as [{"name": "…"}].', file=file)
 
 
@@ -98,12 +95,22 @@ def _is_records(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and all(isinstance(item, dict) for item in value)
 
 
-def _records_in(value: Any) -> list[Record]:
-    """A list of objects; or objects by key, where the key is the id or, failing another, the name."""
-    if isinstance(value, dict) and _is_records(list(value.values())):
-        key = "id" if is_one_card(next(iter(value.values())), ()) else "name"
-        return [{key: label, **record} for label, record in value.items()]
-    return value if _is_records(value) else []
+def _parts_of(document: Record) -> dict[str, list[Record]]:
+    """The lists of objects that an object holds, by key."""
+    parts = {key: value for key, value in document.items() if _is_records(value)}
+    for key in _LISTS_OF_CARDS:
+        if isinstance(inner := document.get(key), dict):
+            lists = {name: value for name, value in inner.items() if _is_records(value)}
+            parts |= lists or ({key: records} if (records := _keyed(inner)) else {})
+    return parts or ({"": records} if (records := _keyed(document)) else {})
+
+
+def _keyed(value: Record) -> list[Record]:
+    """Objects by key, where the key is the id or, failing another, the name."""
+    if not _is_records(list(value.values())):
+        return []
+    key = "id" if is_one_card(next(iter(value.values())), ()) else "name"
+    return [{key: label, **record} for label, record in value.items()]
 
 
 def _rows_of(record: Record) -> Iterator[Record]:

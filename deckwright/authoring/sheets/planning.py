@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Literal
 
 from deckwright.authoring.sheets.bundle import Progress, no_progress
@@ -15,7 +14,7 @@ from deckwright.authoring.sheets.remarks import remarks_on
 from deckwright.authoring.sheets.rows import Row, Rows, Values
 from deckwright.authoring.sheets.stored import Stored, StoredCard, StoredPrinting, StoredSet, as_draft
 from deckwright.cards.definition.schema import Definition
-from deckwright.cards.drafts import CARD_CHECKS, card_key, free_slug
+from deckwright.cards.drafts import CARD_CHECKS, CardDraft, card_key, free_slug
 from deckwright.core.problems import Problem
 from deckwright.core.text import fold, fold_label, listed, nearest, slugify
 
@@ -57,6 +56,7 @@ class _Planner:
         self.sets = {fold_label(each.values["code"]): each.values for each in stored.sets}
         self.codes: dict[str, str] = {}  # by the spelling in a cell
         self.listed_sets: set[str] = set()
+        self.owners: dict[tuple[tuple[str, ...], str], Values] = {}
 
     def plan_sets(self, rows: Rows) -> None:
         ids = {fold_label(each.values["code"]): each.id for each in self.stored.sets}
@@ -89,50 +89,45 @@ class _Planner:
 
     def plan_cards(self, cards: list[Incoming], progress: Progress) -> dict[StoredCard, Incoming | None]:
         """Every card that the game would hold, each with the rows that give it."""
-        definition, problems = self.definition, self.plan.problems
-        by_name = definition.model_copy(update={"card_key": ("name",)})
         updated = {card.stored for card in cards}
         planned: dict[StoredCard, Incoming | None] = {
             each: None for each in self.stored.cards if each not in updated
         }
-        slugs = {each.values["slug"] for each in self.stored.cards} | {
-            card.values.get("slug", "") for card in cards
-        }
-        every = [*(each.values for each in planned), *(card.values for card in cards)]
-        names = Counter(fold(values["name"]) for values in every if len(definition.card_key) > 1)
-        owners: dict[str, StoredCard] = {}
-        for each in planned:
-            owners[each.values["slug"]] = owners[f" {card_key(definition, as_draft(each.values))}"] = each
+        kept = [each.values for each in planned]
+        for values in kept:
+            self._claim(values, card_key(self.definition, as_draft(values)))
+        slugs = _Slugs(self.definition, [*kept, *(card.values for card in cards)], self.stored)
         for done, card in enumerate(cards, 1):
-            old, row = card.stored, card.rows[0]
-            values = _laid_over(old.values if old else None, card.values)
-            if old:
-                values["slug"] = old.values["slug"]  # decks' histories and outside links hold it
-            draft = as_draft(values)
-            if not draft.slug:
-                is_shared = bool(names) and names[fold(draft.name)] > 1
-                values["slug"] = free_slug(definition if is_shared else by_name, draft, slugs)
-                slugs.add(values["slug"])
-                draft = replace(draft, slug=values["slug"])
-            new = StoredCard(
-                values, card_key(definition, draft), old.id if old else None, old.printings if old else []
-            )
-            for what, mark in (("slug", draft.slug), (listed(definition.card_key), f" {new.key}")):
-                if (owner := owners.setdefault(mark, new)) is not new:
-                    message = f"“{owner.values['name']}” ({owner.values['slug']}) has the same {what}."
-                    problems.append(row.problem("duplicate_card", message, what))
-                    break
-            planned[new] = card
-            self.plan.cards.append(draft)
-            if self._count("card", draft.name, old.values if old else None, values):
-                self.plan.writes.cards.append((new, draft))
-                for problem in (each for check in CARD_CHECKS for each in check(definition, draft)):
-                    problems.append(
-                        row.problem(problem.code, problem.message, problem.field or "", problem.suggestions)
-                    )
+            planned[self._plan_card(card, slugs)] = card
             if done % _STEP == 0 or done == len(cards):
                 progress("Comparing cards", done, len(cards))
         return planned
+
+    def _plan_card(self, card: Incoming, slugs: "_Slugs") -> StoredCard:
+        old, row = card.stored or StoredCard({}), card.rows[0]
+        values = _laid_over(old.values, card.values)
+        # A stored slug never changes: decks' histories and outside links hold it.
+        values["slug"] = old.values.get("slug") or values.get("slug") or slugs.make(as_draft(values))
+        draft = as_draft(values)
+        new = StoredCard(values, card_key(self.definition, draft), old.id, old.printings)
+        problems = self._claim(values, new.key)
+        self.plan.cards.append(draft)
+        if self._count("card", draft.name, old.values or None, values):
+            self.plan.writes.cards.append((new, draft))
+            problems += [each for check in CARD_CHECKS for each in check(self.definition, draft)]
+        for each in problems:
+            self.plan.problems.append(
+                row.problem(each.code, each.message, each.field or "", each.suggestions)
+            )
+        return new
+
+    def _claim(self, values: Values, key: str) -> list[Problem]:
+        """Reserve a card's slug and key, or say which card has one of them."""
+        for fields, mark in ((("slug",), values["slug"]), (self.definition.card_key, key)):
+            if (owner := self.owners.setdefault((fields, mark), values)) is not values:
+                message = f"“{owner['name']}” ({owner['slug']}) has the same {listed(fields)}."
+                return [Problem("duplicate_card", message, fields[0])]
+        return []
 
     def plan_printings(
         self, planned: dict[StoredCard, Incoming | None], extra: list[Row], progress: Progress
@@ -218,6 +213,20 @@ class _Planner:
             fields = {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
             self.plan.changes.append(Change(kind, "changed", name, fields))
         return old != new
+
+
+class _Slugs:
+    """Slugs for new cards. Only a card that shares its name has the rest of its key in its slug."""
+
+    def __init__(self, definition: Definition, cards: list[Values], stored: Stored) -> None:
+        self.definition, self.by_name = definition, definition.model_copy(update={"card_key": ("name",)})
+        self.names = Counter(fold(each["name"]) for each in cards if len(definition.card_key) > 1)
+        self.taken = {each.get("slug", "") for each in (*cards, *(card.values for card in stored.cards))}
+
+    def make(self, draft: CardDraft) -> str:
+        is_shared = bool(self.names) and self.names[fold(draft.name)] > 1
+        self.taken.add(slug := free_slug(self.definition if is_shared else self.by_name, draft, self.taken))
+        return slug
 
 
 def _laid_over(old: Values | None, given: Values) -> Values:

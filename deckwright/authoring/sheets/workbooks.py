@@ -72,6 +72,7 @@ def read_workbook(content: bytes, known: Collection[str], notes: list[Problem], 
             "or has cells very far from the rest. Save the cards as a new workbook or as CSV.",
         ) from None
     sheets = orjson.loads(output)
+    LIMITS.enforce("upload_sheets", len(sheets), "This workbook has {} sheets")
     if hidden := [f"“{printable(sheet['name'])}”" for sheet in sheets if sheet.get("hidden")]:
         notes.append(Problem("skipped_sheet", f"Hidden sheets went unread: {listed(hidden)}.", file=file))
     tables = []
