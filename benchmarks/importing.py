@@ -80,14 +80,14 @@ def multiply(folder: Path, times: int) -> None:
     """Copies of the catalogue that share no name, code or text, so that no value is read once for all."""
     for path in CARDS.iterdir():
         rows = json.loads(path.read_bytes())
-        for copy in range(times):
-            marked = [
-                row
-                | {key: f"{row[key]} {copy}" for key in ("name", "code", "flavor_text", "image")}
-                | {"ability": [*row["ability"], str(copy)]}
-                for row in rows
-            ]
-            (folder / f"{copy}-{path.name}").write_text(json.dumps(marked, ensure_ascii=False), "utf-8")
+        marked = [
+            row
+            | {key: f"{row[key]} {copy}" for key in ("name", "code", "flavor_text", "image")}
+            | {"ability": [*row["ability"], str(copy)]}
+            for copy in range(times)
+            for row in rows
+        ]
+        (folder / path.name).write_text(json.dumps(marked, ensure_ascii=False, indent=4), "utf-8")
 
 
 def main() -> None:

@@ -83,8 +83,8 @@ def test_the_sheets_of_a_workbook_give_the_types(db):
 
 
 def test_columns_with_awkward_headings_are_all_kept(db):
-    create("Name,Card,Cost,Cost,* cost,,Has,# note: {a}\nFox,a,1,2,3,4,5,6\n")
-    assert list(cards_of("wild")["fox"]["attributes"].values()) == ["a", 1, 2, 3, 4, 5, 6]
+    create("Name,Card,Cost,Cost,* cost,,Has,# note: {a},: b,? c\nFox,a,1,2,3,4,5,6,7,8\n")
+    assert list(cards_of("wild")["fox"]["attributes"].values()) == ["a", 1, 2, 3, 4, 5, 6, 7, 8]
 
 
 def test_a_json_key_with_no_letters_is_kept_too(db):

@@ -1,14 +1,17 @@
 """Writing what was inferred into the text of a definition."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
+from ruamel.yaml.scalarstring import SingleQuotedScalarString
 
 from deckwright.authoring.sheets.inference import Additions
 from deckwright.authoring.sheets.tables import printable
 from deckwright.cards.definition.source import Source, to_yaml
 
+_SIGNS = re.compile(r"^[^\w(]|[:?#]")
 _KEY_REMARK = "Some cards share a name; these fields tell them apart."
 _ZONES_AND_FORMATS = """\
 # A card goes to the first zone that accepts it, as in `leader: {accepts: "type:leader"}`.
@@ -90,8 +93,12 @@ def _append(section: Any, key: str, value: Any) -> None:
 
 def _inline(value: Any) -> Any:
     """A value that YAML writes on one line."""
-    if not isinstance(value, dict | list):
-        return value
-    node = CommentedMap(value) if isinstance(value, dict) else CommentedSeq(value)
+    if isinstance(value, dict):
+        node = CommentedMap({key: _inline(each) for key, each in value.items()})
+    elif isinstance(value, list):
+        node = CommentedSeq(map(_inline, value))
+    else:
+        # Inside brackets, the library leaves some texts bare that it cannot read back.
+        return SingleQuotedScalarString(value) if isinstance(value, str) and _SIGNS.search(value) else value
     node.fa.set_flow_style()
     return node

@@ -118,7 +118,8 @@ def match_stored(
                 indexes[names][_signature(each.values, names)].append(each)
         return [each for each in indexes[names].get(_signature(values, names), ()) if each in free]
 
-    for card in waiting:
+    # A row that gives the whole key chooses first, which may leave one card for a row that does not.
+    for card in sorted(waiting, key=lambda each: any(name not in each.values for name in keys)):
         given = [name for name in keys if name in card.values]
         if by_slug_only and card.namesakes > 1:
             found = holding(card.values, sorted(card.values))[:1]

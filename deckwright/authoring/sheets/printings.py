@@ -23,7 +23,7 @@ def paired(
         for position, given in enumerate(incoming):
             if position in pairs or not free:
                 continue
-            place = {name: given[name] for name in ("set", "number") if name in given}
+            place: Values = {name: given[name] for name in ("set", "number") if name in given}
             steps: dict[str, Values] = {
                 "equal": given,
                 "place": place,
