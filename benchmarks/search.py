@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable
 from typing import Any
-from urllib.parse import quote, urlencode, urlsplit
+from urllib.parse import urlencode, urlsplit
 
 from benchmarks import large_catalogue, peers
 from benchmarks.harness import Cost, Result, Work, costs, health, report
@@ -11,11 +11,13 @@ from benchmarks.large_catalogue import GAME, Search
 from benchmarks.sites import Client, Server, temporary_site
 
 _CHECKED = 25
+_TYPED = 2000
 
 
 def drf_path(search: Search) -> str:
     parameters = {"search": " ".join(search.words), "color": search.color, "level__lte": search.level}
-    return f"/cards/?{urlencode(parameters)}&ordering=-power"
+    # Paging needs a total order, and this is the one that its index gives.
+    return f"/cards/?{urlencode(parameters)}&ordering=-power,-level,-id"
 
 
 def datasette_path(search: Search) -> str:
@@ -54,12 +56,17 @@ def _measure(cards: list[dict[str, Any]], ours: Server, drf: Server, datasette: 
     chance = random.Random(1)
     searches = large_catalogue.searches(cards)
     slugs = [card["slug"] for card in chance.sample(cards, len(cards))]
-    typed = [card["name"][: chance.randint(2, 7)] for card in chance.sample(cards, len(cards))]
-    typed = [quote(text) for text in typed if text.isascii() and text == text.strip()]
+    typed = sorted({card["name"].split()[0][: chance.randint(2, 7)] for card in cards})
+    typed = [text for text in chance.sample(typed, len(typed)) if text.isascii() and text.isalnum()]
+    typed = _completed_alike(typed[:_TYPED], ours.client(), drf.client())
     for search in searches[:_CHECKED]:
         _check_search(search, ours.client(), drf.client(), datasette.client())
-    for slug, text in zip(slugs[:_CHECKED], typed, strict=False):
-        _check_names(slug, text, ours.client(), drf.client())
+    for slug in slugs[:_CHECKED]:
+        if (
+            ours.client().json(f"{GAME}/cards/{slug}/")["text"]
+            != drf.client().json(f"/cards/{slug}/")["text"]
+        ):
+            raise SystemExit(f"The servers disagree on the card {slug}.")
 
     def work(server: Server, items: list[Any], path: Callable[[Any], str]) -> Work:
         client, paths = server.client(), list(map(path, items))
@@ -90,16 +97,21 @@ def _check_search(search: Search, ours: Client, drf: Client, datasette: Client) 
     powers = [[card.get("attributes", card).get("power") for card in cards] for cards in found]
     numbers = [[power for power in each if isinstance(power, int)] for each in powers]
     if not (slugs[0] == slugs[1] == slugs[2] and numbers[0] == numbers[1] == numbers[2]):
-        raise SystemExit(f"The servers disagree on {search}: {list(map(len, slugs))} cards.")
+        raise SystemExit(f"The servers disagree on {search}: {[len(set(each)) for each in slugs]} cards.")
 
 
-def _check_names(slug: str, typed: str, ours: Client, drf: Client) -> None:
-    if ours.json(f"{GAME}/cards/{slug}/")["text"] != drf.json(f"/cards/{slug}/")["text"]:
-        raise SystemExit(f"The servers disagree on the card {slug}.")
-    # Deckwright also folds accents and quotes, and fills a short list with names that hold the text.
-    names = {card["name"] for card in ours.json(f"{GAME}/autocomplete/?q={typed}&limit=200")["results"]}
-    if not {card["name"] for card in drf.json(f"/cards/autocomplete/?q={typed}")} <= names:
-        raise SystemExit(f"The servers disagree on completing {typed}.")
+def _completed_alike(typed: list[str], ours: Client, drf: Client) -> list[str]:
+    """Only Deckwright folds accents and curly quotes, so a few texts get other names, and are left out."""
+    alike = [
+        text
+        for text in typed
+        if {card["name"] for card in ours.json(f"{GAME}/autocomplete/?q={text}")["results"]}
+        == {card["name"] for card in drf.json(f"/cards/autocomplete/?q={text}")}
+    ]
+    if len(alike) < len(typed) * 0.7:
+        raise SystemExit(f"The servers complete only {len(alike)} of {len(typed)} texts alike.")
+    print(f"Autocomplete is measured on the {len(alike):,} of {len(typed):,} texts that both complete alike.")
+    return alike
 
 
 def _every_page(client: Client, path: str, rows: str, link: str) -> list[dict[str, Any]]:

@@ -22,6 +22,7 @@ NETRUNNER_FILES = [
     for part in ("card_sets.json", "cards", "printings", "card_pools", "restrictions", "formats")
 ]
 _START_SECONDS = 180
+_IDLE_SECONDS = 3
 
 
 def free_port() -> int:
@@ -35,6 +36,7 @@ class Client:
     def __init__(self, port: int, headers: dict[str, str] | None = None) -> None:
         self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=120)
         self.headers = headers or {}
+        self._last_used = 0.0
 
     def send(self, method: str, path: str, body: Any = None) -> tuple[int, bytes]:
         """A body of bytes goes as it is, and any other as JSON."""
@@ -42,10 +44,13 @@ class Client:
         if body is not None:
             headers = {"Content-Type": "application/json", **headers}
             body = body if isinstance(body, bytes) else json.dumps(body).encode()
+        if time.monotonic() - self._last_used > _IDLE_SECONDS:
+            self._connection.close()  # or the server may, just as it is used
         try:
             self._connection.request(method, path, body, headers)
             response = self._connection.getresponse()
-            return response.status, response.read()
+            content, self._last_used = response.read(), time.monotonic()
+            return response.status, content
         except (OSError, http.client.HTTPException):
             self._connection.close()
             raise

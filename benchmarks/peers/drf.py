@@ -84,12 +84,16 @@ class CardViewSet(viewsets.ReadOnlyModelViewSet):
     filter_backends = [django_filters.DjangoFilterBackend, filters.SearchFilter, filters.OrderingFilter]
     filterset_class = CardFilter
     search_fields = ["text"]
-    ordering_fields = ["power"]
+    ordering_fields = ["power", "level", "id"]
 
     @decorators.action(detail=False)
     def autocomplete(self, request):
-        cards = Card.objects.filter(name__istartswith=request.query_params["q"]).only("slug", "name")
-        return response.Response(NameSerializer(cards.order_by("name")[:20], many=True).data)
+        """Names that start so, from the index; and only if those are too few, names that hold the text."""
+        typed, names = request.query_params["q"], Card.objects.only("slug", "name").order_by("name", "id")
+        cards = list(names.filter(name__istartswith=typed)[:20])
+        if len(cards) < 20:
+            cards += names.filter(name__icontains=typed).exclude(name__istartswith=typed)[: 20 - len(cards)]
+        return response.Response(NameSerializer(cards, many=True).data)
 
 
 router = routers.SimpleRouter()

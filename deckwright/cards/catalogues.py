@@ -31,6 +31,10 @@ _CARDS = """
     FROM cards_card c LEFT JOIN cards_printing p ON p.card_id = c.id
     WHERE c.game_id = %s {} ORDER BY c.id
 """
+_REVISION = {
+    vendor: f"SELECT id, revision FROM cards_game WHERE slug = {slot} AND is_public"
+    for vendor, slot in (("sqlite", "?"), ("postgresql", "%s"))
+}
 _MOST_CHANGED = 500
 
 
@@ -110,9 +114,11 @@ def catalogue_of(game: models.Game) -> Catalogue:
 
 def open_catalogue(actor: Actor, slug: str) -> Catalogue:
     """The current catalogue of a game that this actor may see."""
-    with connections["default"].cursor() as cursor:
-        cursor.execute("SELECT id, revision FROM cards_game WHERE slug = %s AND is_public", [slug])
-        public = cursor.fetchall()
+    database: Any = connections["default"]
+    if database.connection is None:
+        database.ensure_connection()
+    with database.wrap_database_errors:  # on the driver's own connection: Django's cursor triples the cost
+        public = database.connection.execute(_REVISION[database.vendor], [slug]).fetchall()
     return CATALOGUES.at(*public[0]) if public else catalogue_of(get_game(actor, slug))
 
 

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from functools import lru_cache
 
 from django.db import IntegrityError, InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
@@ -15,6 +16,7 @@ from deckwright.core.problems import Conflict, InputError, refuse
 Handler = Callable[[HttpRequest], HttpResponse]
 
 logger = logging.getLogger(__name__)
+_resolve = lru_cache(maxsize=512)(resolve)
 
 API_PREFIX = "/api/v1/"
 CONTENT_SECURITY_POLICY = (
@@ -36,7 +38,7 @@ def api_shortcut(get_response: Handler) -> Handler:
             return error_response(error)
         if request.method == "GET" and not request.path_info.endswith("/"):
             return HttpResponsePermanentRedirect(request.get_full_path(force_append_slash=True))
-        match = request.resolver_match = resolve(request.path_info)
+        match = request.resolver_match = _resolve(request.path_info)
         response = match.func(request, *match.args, **match.kwargs)
         if hasattr(response, "render"):
             response.render()

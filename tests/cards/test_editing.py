@@ -80,9 +80,9 @@ def test_another_worker_sees_a_write_and_rereads_only_that_card(maintainer, tide
     assert after.get("campfire") is before.get("campfire")
 
 
-def test_a_search_costs_one_query(get, django_assert_num_queries):
+def test_a_search_reads_no_model(get, django_assert_num_queries):
     get("cards")
-    with django_assert_num_queries(1):
+    with django_assert_num_queries(0):
         get("cards", q="fire", ordering="cost")
 
 

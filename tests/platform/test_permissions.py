@@ -29,6 +29,7 @@ POLICIES = {
     "read deck": ("YYYYY", "--Y--", "---YY"),
     "copy deck": ("SYYYY", "--Y--", "---YY"),
     "edit deck": ("SNYNN", "--Y--", "---NN"),
+    "deck's page": ("NNYNN", "--Y--", "---NN"),
     "own match": ("--Y--", "--Y--", "-----"),
     "own thing": ("S-Y--", "S-Y--", "S-Y--"),
 }
@@ -74,16 +75,17 @@ TABLE = {
     **rows("games/<game>/", " cards/ cards/<slug>/ syntax/ random/ print/ export/", {"GET": "read game"}),
     **rows("games/<game>/", "cards/<slug>/face.svg cards/<slug>/face.png back.png", {"GET": "read game"}),
     "games/<game>/lists/<format>/<slug>/": {"GET": "read game"},
-    **rows("games/<game>/", "build/ play/", {"GET POST": "read game"}),
+    "games/<game>/build/": {"GET": "read game"},
+    "games/<game>/play/": {"GET POST": "read game"},
     **rows("games/<game>/build/", "step/ paste/ export/ save/", {"POST": "read game"}),
-    **rows("games/<game>/manage/", " definition/ upload/<key>/ delete/", {"GET POST": "edit game"}),
-    "games/<game>/manage/publish/": {"POST": "edit game"},
+    **rows("games/<game>/manage/", " definition/ upload/<key>/", {"GET POST": "edit game"}),
+    **rows("games/<game>/manage/", "publish/ delete/", {"POST": "edit game"}),
     **rows("decks/<key>/", " export/ history/ compare/", {"GET": "read deck"}),
     "decks/<key>/simulate/": {"GET": "read deck"},
-    "decks/<key>/delete/": {"GET POST": "edit deck"},
+    "decks/<key>/delete/": {"GET POST": "deck's page"},
     "decks/<key>/copy/": {"POST": "copy deck"},
-    "decks/<key>/edit/": {"GET": "edit deck"},
-    **rows("decks/<key>/", "share/ history/<number>/restore/", {"POST": "edit deck"}),
+    "decks/<key>/edit/": {"GET": "deck's page"},
+    **rows("decks/<key>/", "share/ history/<number>/restore/", {"POST": "deck's page"}),
     "matches/<key>/": {"GET POST": "own match"},
 }
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
@@ -107,7 +109,12 @@ class World:
         self.tokens = {role: api_as(user).defaults["HTTP_AUTHORIZATION"] for role, user in people.items()}
         for kind, given in (("lists", {}), ("pools", {"query": "has:name"})):
             address = f"/api/v1/games/monsuno/formats/casual/{kind}/"
-            assert api_as(people["staff"]).post(address, {"name": "Spring", **given}).status_code == 201
+            assert (
+                api_as(people["staff"])
+                .post(address, {"name": "Spring", "starts_on": "2020-01-01", **given})
+                .status_code
+                == 201
+            )
         visibility = "private" if name == "private deck" else "public"
         deck = (
             api_as(owner).post("/api/v1/decks/", {"game": "monsuno", "visibility": visibility}).json()["id"]

@@ -1,12 +1,13 @@
 """What the routes under `games/{game}/` share."""
 
+import threading
+import time
 from collections.abc import Callable
 from functools import cached_property, wraps
 from typing import Any
 
 from django.http import HttpResponseNotModified
 from django.http.response import HttpResponseBase
-from django.utils import timezone
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
 from rest_framework.generics import GenericAPIView
 from rest_framework.permissions import SAFE_METHODS
@@ -21,6 +22,12 @@ from deckwright.cards.models import Game
 
 GAME = OpenApiParameter("game", str, OpenApiParameter.PATH, description="The game's slug.")
 NOT_MODIFIED = {304: OpenApiResponse(description="The `If-None-Match` ETag is still current.")}
+
+# Each NumPy call lets another thread in, and the switching would double a search's cost under load.
+# So reads take turns; but none waits long behind a slow one.
+_TURN = threading.Lock()
+_LONGEST_WAIT = 0.01
+_DAY = 24 * 60 * 60
 
 
 def actor_of(request: Any) -> Actor:
@@ -60,10 +67,15 @@ def cached_by_revision(method: Callable[..., HttpResponseBase]) -> Callable[...,
 
     @wraps(method)
     def conditional(view: GameView, request: Request, **kwargs: Any) -> HttpResponseBase:
-        tag = f'"{view.catalogue.revision}-{timezone.now().toordinal()}-{__version__}"'
+        tag = f'"{view.catalogue.revision}-{int(time.time()) // _DAY}-{__version__}"'
         meta = request._request.META
         fresh = tag in meta.get("HTTP_IF_NONE_MATCH", "")
-        response = HttpResponseNotModified() if fresh else method(view, request, **kwargs)
+        my_turn = _TURN.acquire(timeout=_LONGEST_WAIT)
+        try:
+            response = HttpResponseNotModified() if fresh else method(view, request, **kwargs)
+        finally:
+            if my_turn:
+                _TURN.release()
         response.headers["ETag"] = f"W/{tag}"
         response.headers["Cache-Control"] = (
             "private, no-cache" if "HTTP_AUTHORIZATION" in meta else "public, no-cache"

@@ -3,6 +3,7 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import reduce
 from itertools import count
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 
 _KEY_BYTES = 8
 _FEW_WORDS = 150
+_COMMON = 32  # once in so many texts, a word's bitmap is no larger than its places
 
 
 class WordIndex:
@@ -36,9 +38,12 @@ class WordIndex:
         ]
         self._counts = np.bincount(self._stream, minlength=len(ids) + 1)
         self._ends = np.cumsum(self._counts)
+        self._bitmaps: dict[int, NDArray[np.uint8]] = {}
 
     def containing(self, needle: str) -> NDArray[np.bool_]:
         """Which texts hold a folded, non-empty needle."""
+        if " " not in needle:
+            return self._holding_any(self._vocabulary.holding(needle))
         parts = needle.split(" ")
         last = len(parts) - 1
         choices = [
@@ -48,17 +53,34 @@ class WordIndex:
         found = np.zeros(self._size, dtype=bool)
         if not all(map(len, choices)):
             return found
-        rarest = min(range(last + 1), key=lambda index: self._counts[choices[index]].sum()) if last else 0
-        rows = self._postings(self._rows, choices[rarest])
-        if last:
-            places = self._postings(self._places, choices[rarest])
-            for index, words in enumerate(choices):
-                if index != rarest:
-                    beside = self._stream.take(places + (index - rarest), mode="clip")
-                    keep = beside == words[0] if len(words) == 1 else self._marked(words).take(beside)
-                    rows, places = rows[keep], places[keep]
+        rarest = min(range(last + 1), key=lambda index: self._counts[choices[index]].sum())
+        rows, places = (self._postings(each, choices[rarest]) for each in (self._rows, self._places))
+        for index, words in enumerate(choices):
+            if index != rarest:
+                beside = self._stream.take(places + (index - rarest), mode="clip")
+                keep = beside == words[0] if len(words) == 1 else self._marked(words).take(beside)
+                rows, places = rows[keep], places[keep]
         found[rows] = True
         return found
+
+    def _holding_any(self, words: NDArray[np.intp]) -> NDArray[np.bool_]:
+        """Common words are read from bitmaps, and the rest from their places."""
+        is_common = self._counts[words] > self._size // _COMMON
+        if common := words[is_common].tolist():
+            bits = reduce(np.bitwise_or, map(self._bitmap, common))
+            found = np.unpackbits(bits, count=self._size).view(bool)
+        else:
+            found = np.zeros(self._size, dtype=bool)
+        if len(common) < len(words):
+            found[self._postings(self._rows, words[~is_common])] = True
+        return found
+
+    def _bitmap(self, word: int) -> NDArray[np.uint8]:
+        if word not in self._bitmaps:
+            found = np.zeros(self._size, dtype=bool)
+            found[self._postings(self._rows, np.array([word]))] = True
+            self._bitmaps[word] = np.packbits(found)
+        return self._bitmaps[word]
 
     def _marked(self, words: NDArray[np.intp]) -> NDArray[np.bool_]:
         marked = np.zeros(len(self._counts), dtype=bool)
