@@ -94,7 +94,7 @@ def _append(section: Any, key: str, value: Any) -> None:
 def _inline(value: Any) -> Any:
     """A value that YAML writes on one line."""
     if isinstance(value, dict):
-        node = CommentedMap({key: _inline(each) for key, each in value.items()})
+        node: Any = CommentedMap({key: _inline(each) for key, each in value.items()})
     elif isinstance(value, list):
         node = CommentedSeq(map(_inline, value))
     else:
