@@ -26,7 +26,7 @@ class Limits:
     deck_file_bytes: int = 5 * MB
     upload_bytes: int = 50 * MB
     upload_files: int = 20_000
-    upload_sheets: int = 1_000
+    upload_sheets: int = 2_000
     unpacked_bytes: int = 500 * MB
     sheet_rows: int = 500_000
     sheet_columns: int = 500
