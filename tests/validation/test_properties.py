@@ -86,6 +86,7 @@ def test_room_left_ends_where_the_verdict_gets_a_new_excess():
             continue  # a verdict labels namesakes alike
         rooms = rulebook.rooms(deck, cards)
         assert rulebook.addable(deck).tolist() == [room.copies != 0 for room in rooms], (game.written, deck)
+        assert rulebook.refusals(deck, cards) == [room.message * (room.copies == 0) for room in rooms]
         for card, room in zip(cards, rooms, strict=True):
             for more in range(1, 7 if room.copies is None else min(room.copies + 2, 7)):
                 after = excesses(game, changed(game, deck, (card, None, more)))

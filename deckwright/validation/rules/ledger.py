@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,10 +16,26 @@ Line = tuple[int, str, int]  # a card's row, its zone, its copies
 Totals = list[dict[Any, float]]  # for each tally, by group; and last, what has been counted once
 Reading = tuple[int, float, float, float]  # a group, its measure, its min, its max
 Evaluator = Callable[[Totals, int], float]
+Reader = Callable[[Totals, Iterable[int] | None], list[Reading]]  # of some groups, or of all
 WHOLE = -1  # the one group of a rule or tally that has none
 
 _Share = tuple[int, int, float]  # a tally's index, a group, a weight
 _Shares = tuple[list[_Share], list[tuple[_Share, tuple[int, int, int]]]]  # for each copy; once
+
+
+class _Ceiling(NamedTuple):
+    """A check with a maximum, and the indexes of the tallies that can move it."""
+
+    check: Check
+    read: Reader
+    whole: set[int]
+    grouped: set[int]
+
+    @classmethod
+    def of(cls, check: Check, read: Reader) -> "_Ceiling":
+        tallies = [part for part in parts(check.members, *check.amounts) if isinstance(part, Tally)]
+        grouped = {tally.index for tally in tallies if tally.groups}
+        return cls(check, read, {tally.index for tally in tallies} - grouped, grouped)
 
 
 class Ledger:
@@ -30,42 +46,61 @@ class Ledger:
         self.tallies = tallies
         self.accepts = accepts
         self.readers = [(check, _reader(check)) for check in checks]
-        # Outright bans come first: they are the quickest to read, and the plainest reason for a refusal.
-        self.ceilings = sorted(
-            (
-                pair
-                for pair in self.readers
-                if pair[0].rule.severity == "error" and not is_absent(pair[0].max)
-            ),
-            key=lambda pair: pair[0].rule.max != 0,
-        )
-        self._nothing: Totals = [{} for _ in range(len(tallies) + 1)]
         self._shares: dict[str, dict[int, _Shares]] = {zone: {} for zone in accepts}
 
-    def totals(self, lines: Iterable[Line], onto: Totals | None = None) -> Totals:
-        """The tallies of some lines, alone or added to those of others."""
-        totals = list(map(dict.copy, onto or self._nothing))
-        seen, known = totals[-1], self._shares
-        for row, zone, copies in lines:
-            each_copy, once = known[zone].get(row) or self._share(row, zone)
-            for index, group, weight in each_copy:
-                total = totals[index]
-                total[group] = total.get(group, 0.0) + weight * copies
-            for (index, group, weight), token in once:
-                if token not in seen:
-                    seen[token] = 1
-                    totals[index][group] = totals[index].get(group, 0.0) + weight
+    def totals(self, lines: Iterable[Line]) -> Totals:
+        totals: Totals = [{} for _ in range(len(self.tallies) + 1)]
+        self._add(totals, lines)
         return totals
+
+    def ceilings(self, totals: Totals) -> Iterator[tuple[Check, Reading]]:
+        """The readings of the checks that can stop a card."""
+        return ((each.check, reading) for each in self._ceilings for reading in each.read(totals, None))
+
+    def ceilings_after(self, totals: Totals, line: Line) -> Iterator[tuple[Check, Reading]]:
+        """Those readings with one more line, leaving out the ones that it has no part in."""
+        row, zone, _ = line
+        each_copy, once = self._shares[zone].get(row) or self._share(row, zone)
+        moved: dict[int, list[int]] = {}
+        totals = totals.copy()
+        for index, group, _ in [*each_copy, *[share for share, _ in once]] if once else each_copy:
+            moved.setdefault(index, []).append(group)
+            totals[index] = totals[index].copy()
+        if once:
+            totals[-1] = totals[-1].copy()
+        self._add(totals, (line,))
+        for check, read, whole, grouped in self._ceilings:
+            if not whole.isdisjoint(moved):
+                groups = None
+            elif not grouped.isdisjoint(moved):
+                groups = {group for index in grouped for group in moved.get(index, ())}
+            else:
+                continue
+            for reading in read(totals, groups):
+                yield check, reading
+
+    @cached_property
+    def _ceilings(self) -> list[_Ceiling]:
+        found = [
+            _Ceiling.of(check, read)
+            for check, read in self.readers
+            if check.rule.severity == "error" and not is_absent(check.max)
+        ]
+        # Outright bans come first: they are the quickest to read, and the plainest reason for a refusal.
+        return sorted(found, key=lambda ceiling: ceiling.check.rule.max != 0)
 
     def counted(self, check: Check, group: int, lines: Iterable[Line]) -> list[int]:
         """The rows that add to a check's measure in one of its groups."""
         tallies = [part for part in parts(check.measure) if isinstance(part, Tally)] or [check.members]
-        wanted = {(tally.index, group if tally.groups else WHOLE) for tally in tallies}
-        found = []
-        for row, zone, _ in lines:
-            each_copy, once = self._shares[zone].get(row) or self._share(row, zone)
-            if any(share[:2] in wanted for share in (*each_copy, *(share for share, _ in once))):
-                found.append(row)
+        found = [
+            row
+            for row, zone, _ in lines
+            for tally in tallies
+            if tally.weights.item(row)
+            and zone in tally.zones
+            and (not tally.groups or group in tally.groups.of(row))
+            and (not tally.once_for or tally.once_for.of(row))
+        ]
         return list(dict.fromkeys(found))
 
     @cached_property
@@ -84,6 +119,18 @@ class Ledger:
                 yield part.weights
                 for groups in filter(None, (part.groups, part.once_for)):
                     yield np.where(part.weights != 0, groups.kinds, 0)
+
+    def _add(self, totals: Totals, lines: Iterable[Line]) -> None:
+        seen, known = totals[-1], self._shares
+        for row, zone, copies in lines:
+            each_copy, once = known[zone].get(row) or self._share(row, zone)
+            for index, group, weight in each_copy:
+                total = totals[index]
+                total[group] = total.get(group, 0.0) + weight * copies
+            for (index, group, weight), token in once:
+                if token not in seen:
+                    seen[token] = 1
+                    totals[index][group] = totals[index].get(group, 0.0) + weight
 
     def _share(self, row: int, zone: str) -> _Shares:
         shares: _Shares = ([], [])
@@ -108,7 +155,7 @@ def number_kinds(traits: Iterable[NDArray]) -> NDArray[np.intp]:
     return np.unique(rows, return_inverse=True)[1]
 
 
-def _reader(check: Check) -> Callable[[Totals], list[Reading]]:
+def _reader(check: Check) -> Reader:
     """A function from a deck's totals to a reading for each group that the check applies to."""
     least, most, gross = map(_evaluator, (check.min, check.max, check.measure))
     discounts = [_evaluator(each) for each in check.discounts]
@@ -118,13 +165,14 @@ def _reader(check: Check) -> Callable[[Totals], list[Reading]]:
 
     if check.is_cap and fixed is None and when is None:
         none = math.nan
-        return lambda totals: [
-            (group, held, none, most(totals, group)) for group, held in totals[members].items()
+        return lambda totals, only: [
+            (group, totals[members][group], none, most(totals, group)) for group in only or totals[members]
         ]
 
-    def read(totals: Totals) -> list[Reading]:
+    def read(totals: Totals, only: Iterable[int] | None) -> list[Reading]:
         readings = []
-        for group in totals[members] if fixed is None else fixed:
+        present = totals[members] if fixed is None else fixed
+        for group in present if only is None else [group for group in only if group in present]:
             if when is None or abs(when(totals, group)) > TOLERANCE:
                 actual = gross(totals, group)
                 for discount in discounts:

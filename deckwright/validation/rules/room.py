@@ -45,8 +45,7 @@ class RoomFinder:
         self._held = {row for row, _, _ in self._lines}
         self._over = {
             (check.rule, group): actual - most
-            for check, read in ledger.readers
-            for group, actual, _, most in read(self._totals)
+            for check, (group, actual, _, most) in ledger.ceilings(self._totals)
             if actual > most
         }
         self._steady = all(
@@ -54,23 +53,26 @@ class RoomFinder:
             for check in ledger.checks
         )
         self._stops: dict[tuple[int, str], int | None] = {}
+        self._fitting: set[tuple[int, str]] = set()
 
     def room(self, card: Card, zone: str | None) -> Room:
-        rulebook = self._rulebook
-        row, zone = rulebook.catalogue.rows[card.slug], zone or default_zone(rulebook.catalogue, card)
-        if not rulebook.accepts[zone][row]:
-            return Room(0, ZONE_RULE, rulebook.misplaced((row, zone, 1)).message)
-        alone = row in self._held or zone in rulebook.leader_kinds
-        key = (-1 - row if alone else self._ledger.kinds.item(row), zone)
-        if key not in self._stops:
+        row, zone = self._place(card, zone)
+        if not self._rulebook.accepts[zone][row]:
+            return Room(0, ZONE_RULE, self._rulebook.misplaced((row, zone, 1)).message)
+        if (key := self._kind(row, zone)) not in self._stops:
             self._stops[key] = self._first_stop(row, zone)
-        if (stop := self._stops[key]) is None:
-            return Room(None, None, "")
-        excess = self._excess((row, zone, stop))
-        assert excess
-        violation = rulebook.violation(*excess, [*self._lines, (row, zone, stop)])
-        more = "" if violation.max == 0 else f"With {stop} more: "
-        return Room(stop - 1, violation.rule, more + violation.message)
+        stop = self._stops[key]
+        return Room(None, None, "") if stop is None else self._stopped((row, zone, stop))
+
+    def refusal(self, card: Card, zone: str | None) -> str:
+        row, zone = self._place(card, zone)
+        if not self._rulebook.accepts[zone][row]:
+            return self._rulebook.misplaced((row, zone, 1)).message
+        if (kind := self._kind(row, zone)) in self._fitting:
+            return ""
+        if not (message := self._stopped((row, zone, 1)).message):
+            self._fitting.add(kind)
+        return message
 
     def addable(self, zone: str | None) -> Mask:
         rulebook, catalogue = self._rulebook, self._rulebook.catalogue
@@ -84,6 +86,23 @@ class RoomFinder:
             place = zone or default_zone(catalogue, catalogue.cards[row])
             fits.append(rulebook.accepts[place][row] and not self._excess((row, place, 1)))
         return np.array(fits, dtype=bool)[inverse]
+
+    def _place(self, card: Card, zone: str | None) -> tuple[int, str]:
+        catalogue = self._rulebook.catalogue
+        return catalogue.rows[card.slug], zone or default_zone(catalogue, card)
+
+    def _kind(self, row: int, zone: str) -> tuple[int, str]:
+        """Equal for cards that must have the same room."""
+        alone = row in self._held or zone in self._rulebook.leader_kinds
+        return -1 - row if alone else self._ledger.kinds.item(row), zone
+
+    def _stopped(self, line: Line) -> Room:
+        """What stops a line whose last copy is the first that may not fit."""
+        if not (excess := self._excess(line)):
+            return Room(None, None, "")
+        violation = self._rulebook.violation(*excess, [*self._lines, line])
+        more = "" if violation.max == 0 else f"With {line[2]} more: "
+        return Room(line[2] - 1, violation.rule, more + violation.message)
 
     def _first_stop(self, row: int, zone: str) -> int | None:
         fits, tried = 0, 1
@@ -101,12 +120,12 @@ class RoomFinder:
         """The first maximum that one more line would take the deck over, or further over."""
         if line[1] in self._rulebook.leader_kinds:
             ledger = self._rulebook.ledger_for(lines := [*self._lines, line])
-            totals = ledger.totals(lines)
+            readings = ledger.ceilings(ledger.totals(lines))
         else:
-            ledger, totals = self._ledger, self._ledger.totals([line], onto=self._totals)
-        for check, read in ledger.ceilings:
-            for reading in read(totals):
-                group, actual, _, most = reading
-                if actual > most and actual - most > self._over.get((check.rule, group), 0.0) + TOLERANCE:
-                    return ledger, check, reading
+            ledger = self._ledger
+            readings = ledger.ceilings_after(self._totals, line)
+        for check, reading in readings:
+            group, actual, _, most = reading
+            if actual > most and actual - most > self._over.get((check.rule, group), 0.0) + TOLERANCE:
+                return ledger, check, reading
         return None

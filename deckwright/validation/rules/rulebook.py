@@ -69,7 +69,7 @@ class Rulebook:
         warnings: list[Violation] = []
         meters = []
         for check, read in ledger.readers:
-            readings = read(totals)
+            readings = read(totals, None)
             if readings:
                 tightest = readings[0] if len(readings) == 1 else min(readings, key=_slack)
                 meters.append(meter := self._meter(check, tightest))
@@ -91,6 +91,11 @@ class Rulebook:
     def rooms(self, deck: DeckList, cards: Iterable[Card], zone: str | None = None) -> list[Room]:
         finder = RoomFinder(self, deck)
         return [finder.room(card, zone) for card in cards]
+
+    def refusals(self, deck: DeckList, cards: Iterable[Card], zone: str | None = None) -> list[str]:
+        """Why each card has no room for one more copy, or "" where it has. Quicker than `rooms`."""
+        finder = RoomFinder(self, deck)
+        return [finder.refusal(card, zone) for card in cards]
 
     def addable(self, deck: DeckList, zone: str | None = None) -> Mask:
         """The cards with room for one more copy in a zone, by default each card's own."""
