@@ -105,6 +105,17 @@ def test_rear_guards_swap_only_within_a_column_and_never_with_the_vanguard():
     assert names(game.do("Move").me.circles) == ["Two", "Mine", None, "One", "Three", None]
 
 
+def test_a_column_swaps_there_and_back_and_again_only_after_another_move():
+    game = scene({LEFT: ONE, "hand": [TWO]}).until("main").do("Move", "Move")
+    assert game.offered("Move") == []
+    assert game.do("Call Two to the back centre").offered("Move")
+
+
+def test_the_log_tells_units_of_one_name_apart_by_their_circles():
+    game = scene({VANGUARD: ONE, LEFT: ONE}).attack("with One (front left)")
+    assert "Player 1 attacks Theirs with One (front left)." in game.log
+
+
 @pytest.mark.parametrize(("turn", "then"), [(1, "main"), (2, "battle")])
 def test_there_is_no_battle_on_the_games_first_turn(turn, then):
     assert scene(turn=turn).do("End the main phase").question == then

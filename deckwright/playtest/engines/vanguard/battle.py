@@ -44,12 +44,13 @@ def _attacks(fight: Fight, side: Side) -> list[Action]:
 def _battle(fight: Fight, side: Side, rival: Side, battle: Battle) -> Flow[None]:
     attacker, booster, target = battle.attacker, battle.booster, battle.target
     attacker.rested = True
+    names = side.name, rival.told_apart(target), side.told_apart(attacker)
     if booster:
         booster.rested = True
-        fight.say("{} attacks {} with {}, boosted by {}.", side.name, target, attacker, booster)
+        fight.say("{} attacks {} with {}, boosted by {}.", *names, booster)
         yield from set_off(fight, booster, "boost")
     else:
-        fight.say("{} attacks {} with {}.", side.name, target, attacker)
+        fight.say("{} attacks {} with {}.", *names)
     yield from set_off(fight, attacker, "attack")
     if attacker in side.circles and target in rival.circles:
         yield from _guard_step(fight, rival, battle)

@@ -47,6 +47,13 @@ class Side:
     def units(self, circles: tuple[int, ...] = (VANGUARD, *REAR_CIRCLES)) -> list[Copy]:
         return [unit for circle in circles if (unit := self.circles[circle])]
 
+    def told_apart(self, unit: Copy) -> Copy | str:
+        """A unit for the log, with its circle if a namesake stands on another."""
+        for other in self.circles:
+            if other and other.card is unit.card and other is not unit and unit in self.circles:
+                return f"{unit.card.name} ({CIRCLES[self.circles.index(unit)]})"
+        return unit
+
     def in_play(self) -> list[Copy]:
         """The cards whose abilities work."""
         return self.units() + self.orders
@@ -130,8 +137,8 @@ class Fight(State):
 
     def retire(self, unit: Copy) -> None:
         side = self.sides[unit.owner]
+        self.say("{}'s {} is retired.", side.name, side.told_apart(unit))
         side.circles[side.circles.index(unit)] = None
-        self.say("{}'s {} is retired.", side.name, unit)
         self.put(unit, side.drop)
 
     def empower(self, units: list[Copy], power: int = 0, critical: int = 0) -> None:
@@ -142,7 +149,7 @@ class Fight(State):
             self.say(
                 "{}'s {} gets {:+,} {}.",
                 PLAYERS[unit.owner],
-                unit,
+                self.sides[unit.owner].told_apart(unit),
                 power or critical,
                 "power" if power else "critical",
             )

@@ -21,6 +21,7 @@ from deckwright.playtest.engines.vanguard.measures import is_ready
 OPENING_HAND = 5
 PERSONA_POWER = 10_000
 ASSIST_BELOW_GRADE, ASSIST_LOOKS_AT, ASSIST_REMOVES = 3, 5, 2
+SWAPS_IN_A_ROW = 2  # of one column: there and back reaches every position, and no main phase is endless
 
 
 def whole_fight(fight: Fight) -> Flow[None]:
@@ -143,9 +144,11 @@ def _rides(side: Side) -> list[Action]:
 
 
 def _main_phase(fight: Fight, side: Side) -> Flow[None]:
-    question = Question("main", partial(_main_actions, fight, side))
+    swapped: list[int] = []  # the columns, since any other move
+    question = Question("main", partial(_main_actions, fight, side, swapped))
     while (action := (yield from ask(fight, side, question, always=True))) != PASS:
         verb, copy, circle, index = action
+        swapped[:] = [*swapped, circle] if verb == "swap" else []
         if verb == "call":
             side.hand.remove(copy)
             yield from place(fight, copy, circle)
@@ -161,7 +164,7 @@ def _main_phase(fight: Fight, side: Side) -> Flow[None]:
             fight.say("{} moves {} within the column.", side.name, tuple(side.units((circle, back))))
 
 
-def _main_actions(fight: Fight, side: Side) -> list[Action]:
+def _main_actions(fight: Fight, side: Side, swapped: list[int]) -> list[Action]:
     hand, grade = distinct(side.hand), side.vanguard.face.grade
     actions = [
         Action("call", copy, circle)
@@ -177,5 +180,9 @@ def _main_actions(fight: Fight, side: Side) -> list[Action]:
         for index, ability in enumerate(copy.card.abilities)
         if ability.trigger == "act" and index not in copy.acted and is_ready(fight, copy, ability)
     ]
-    actions += [Action("swap", None, front) for front in (0, 2) if side.units((front, front + BEHIND))]
+    actions += [
+        Action("swap", None, front)
+        for front in (0, 2)
+        if side.units((front, front + BEHIND)) and swapped.count(front) < SWAPS_IN_A_ROW
+    ]
     return [*actions, PASS]
