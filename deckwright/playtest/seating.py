@@ -1,6 +1,6 @@
 """Choosing and judging the decks of a match or a simulation."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, cycle
 from typing import Any, NamedTuple
 
@@ -8,7 +8,8 @@ from deckwright.cards.catalogue import Catalogue
 from deckwright.cards.catalogues import catalogue_of
 from deckwright.cards.models import Game
 from deckwright.core.problems import InputError, Problem, refuse
-from deckwright.decks.models import Deck
+from deckwright.decks.api.submitted import submitted_deck
+from deckwright.decks.models import NAME_LENGTH, Deck
 from deckwright.decks.services import starter_decks
 from deckwright.decks.stored import with_lists
 from deckwright.playtest.engines.setup import Setup, check_seats, engine_of, freeze, seats_in
@@ -30,6 +31,12 @@ class IllegalDeck(InputError):
     verdict: dict[str, Any]
 
 
+def unsaved_entrant(catalogue: Catalogue, data: Mapping[str, Any]) -> Entrant:
+    """A deck sent as `cards` or `list`, with its optional `name` and `format`."""
+    deck = submitted_deck(catalogue, data)
+    return Entrant((data.get("name") or deck.name)[:NAME_LENGTH] or "Unsaved deck", deck.cards, deck.format)
+
+
 def entrants_of(decks: Iterable[Deck]) -> list[Entrant]:
     return [Entrant(deck.name, cards, deck.format.slug) for deck, cards, _ in with_lists(decks)]
 
@@ -45,7 +52,7 @@ def seat_decks(
     shared, given = engine_of(catalogue).shared_deck, [each for each in chosen if each]
     seats = seats or max(2, len(chosen))
     roomy = (key for key in catalogue.definition.formats if seats in seats_in(catalogue, key))
-    rulebook = rulebook_for(catalogue, format or (given[0].format if given else next(roomy, None)))
+    rulebook = rulebook_for(catalogue, format or (given[0].format if given else None) or next(roomy, None))
     format = rulebook.format
     format_name = catalogue.definition.format_name(format)
     if len(chosen) > seats:

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import timedelta
 
 from django.http import Http404
@@ -20,6 +20,8 @@ from deckwright.playtest.models import Match
 from deckwright.playtest.seating import Entrant, entrants_of, seat_decks
 from deckwright.playtest.sessions import PERSON, Session
 
+Choice = str | Entrant | None  # a stored deck's id, a deck that is not stored, or any starter deck
+
 
 def get_match(actor: Actor, key: str) -> Match:
     if match := Match.objects.visible_to(actor).select_related("game").filter(key=key).first():
@@ -33,24 +35,29 @@ def session_of(match: Match, at: int | None = None) -> Session:
         raise refuse("not_over", "A match can be replayed once it is over.", field="at")
     if at is not None and at > len(match.actions):
         raise refuse("bad_number", f"This match has {len(match.actions)} actions, not {at}.", field="at")
-    return Session(Setup(**match.setup), match.players, match.seed, match.actions[:at])
+    session = Session(Setup(**match.setup), match.players, match.seed, match.actions[:at])
+    if at in (None, len(match.actions)) and not session.outcome:
+        # A match is stored only at its end or at a person's move; anything else is another match.
+        session.outdated = match.finished or session.state.active not in session.people
+    return session
 
 
-def stored_entrants(actor: Actor, game: Game, keys: Sequence[str | None]) -> list[Entrant | None]:
-    """This game's decks, by their ids. None stays None."""
+def stored_entrants(actor: Actor, game: Game, given: Sequence[Choice]) -> list[Entrant | None]:
+    """Each id becomes that deck of this game, and the rest stay as they are."""
+    keys = [each for each in given if isinstance(each, str)]
     found = Deck.objects.visible_to(actor).filter(game=game, key__in=keys).select_related("game", "format")
     decks = dict(zip([deck.key for deck in found], entrants_of(found), strict=True))
     for key in keys:
-        if key is not None and key not in decks:
+        if key not in decks:
             raise refuse("unknown_deck", f"{game.name} has no deck “{key}”.", field="decks")
-    return [decks.get(key or "") for key in keys]
+    return [decks[each] if isinstance(each, str) else each for each in given]
 
 
 def start_match(
     *,
     actor: Actor,
     game: Game,
-    decks: Sequence[str | None] = (),
+    decks: Sequence[Choice] = (),
     players: Sequence[str] = (),
     format: str | None = None,
     seed: int | None = None,
@@ -61,6 +68,8 @@ def start_match(
     if PERSON not in players:
         raise refuse("no_person", "A match needs a person; to watch bots, simulate.", field="players")
     setup = seat_decks(game, stored_entrants(actor, game, decks), seats=len(players), format=format)
+    if players.count(PERSON) > 1:
+        setup = replace(setup, watched=[seat for seat, player in enumerate(players) if player == PERSON])
     seed = secrets.randbits(53) if seed is None else seed  # as wide as JSON clients read exactly
     session = Session(setup, players, seed)
     session.let_bots_play()

@@ -1,19 +1,24 @@
 """A match between people and bots, rebuilt from its seed and actions."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from random import Random
 from typing import Any, NamedTuple
 
+from pydantic import ValidationError
+
 from deckwright.core.limits import LIMITS
-from deckwright.core.problems import Conflict, Problem
+from deckwright.core.problems import Conflict, InputError, Problem
 from deckwright.playtest.bots import BOTS
 from deckwright.playtest.engines.base import IllegalAction
 from deckwright.playtest.engines.pieces import Piece
 from deckwright.playtest.engines.setup import Setup
 from deckwright.playtest.engines.state import Action, Outcome
+from deckwright.playtest.engines.view import View
 
 PERSON = "person"
 PLAYER_KINDS = (PERSON, *BOTS)
+_OUTDATED = "The rules have changed since this match was played, so it stops at action {}."
 
 
 class Move(NamedTuple):
@@ -26,20 +31,29 @@ class Move(NamedTuple):
 
 class Session:
     def __init__(self, setup: Setup, players: Sequence[str], seed: int, actions: Iterable[str] = ()) -> None:
-        self.setup, self.players = setup, players
-        self.engine = setup.engine
-        self.state = self.engine.start(setup.decks, seed)
+        self.players = players
         self.actions: list[str] = []
         self.moves = 0
+        self.outdated = False  # today's engine does not play it as it was played
+        try:
+            self._lay_out(setup, seed)
+        except (InputError, ValidationError):
+            self._lay_out(setup.on_numbers_alone(), seed)
+            self.outdated, actions = True, ()
         try:
             for id in actions:
                 self._apply(self.engine.action_by_id(self.state, id))
         except IllegalAction:
-            message = "This match cannot be replayed: the engine's rules have changed since it was played."
-            raise Conflict(Problem("engine_changed", message)) from None
+            self.outdated = True
+
+    def _lay_out(self, setup: Setup, seed: int) -> None:
+        self.setup, self.engine = setup, setup.engine
+        self.state = self.engine.set_up(setup.decks, seed)  # its decks were checked when they were frozen
 
     @property
     def outcome(self) -> Outcome | None:
+        if self.outdated:
+            return Outcome((), _OUTDATED.format(len(self.actions)))
         if self.state.outcome is None and len(self.actions) >= LIMITS.match_actions:
             return Outcome((), f"The match was stopped unfinished, at {LIMITS.match_actions:,} actions.")
         return self.state.outcome
@@ -59,6 +73,10 @@ class Session:
         hidden = {frozenset(map(id, self.engine.hidden(self.state, seat))) for seat in self.people}
         return len(hidden) > 1
 
+    def view(self) -> View:
+        view = self.engine.view(self.state, self.seat)
+        return replace(view, prompt=self.outcome.reason) if self.outcome else view
+
     def legal_moves(self) -> list[Move]:
         """Each id begins with the move's number, so that a repeat can never pass for a new move."""
         return [
@@ -70,7 +88,7 @@ class Session:
         """A person's move, and the bots' answers."""
         number, dot, action_id = move_id.partition(".")
         if self.outcome:
-            raise Conflict(Problem("match_over", "This match is over.", "action"))
+            raise Conflict(Problem("match_over", f"This match is over. {self.outcome.reason}", "action"))
         if number != str(self.moves + 1):
             if dot and number in map(str, range(1, self.moves + 1)):
                 message = f"That was for move {number}, and the match is now at move {self.moves + 1}."

@@ -480,3 +480,20 @@ class TestClarifications:
         table.do("attach")
         table.do("attach")
         assert table.attached == [HERO, HERO]
+
+
+@pytest.mark.parametrize(("watched", "asked"), [((0, 1), 1), ((), 0)])
+def test_on_a_shared_screen_an_attack_waits_even_for_a_player_with_no_defense(watched, asked):
+    table = Table("Doctor Miasma")
+    table.game.watched = watched
+    table.play("Doctor Miasma")
+    assert table.game.active == asked
+    table.settle()
+    assert names(table.foe.discard) == [WEAKNESS]
+
+
+def test_the_log_says_where_a_card_is_played_from():
+    table = Table("Masked Turncoat", line_up=[HERO])
+    table.play("Masked Turncoat")
+    table.settle()
+    assert table.game.log[-1].text == "Player 1 plays Harbour Cadet from the Line-Up for +2 Power."

@@ -316,6 +316,18 @@ class TestAbilities:
         assert field.do("sell", RED).game.active == 0
         assert field.do("attack").game.active == 1
 
+    def test_a_player_may_pass_for_the_rest_of_one_turn(self):
+        field = Field(DART, mine=[10], theirs=[1], their_hand=[GUST]).do("place", DART).do("rest")
+        assert field.do("attack").game.active == 0
+        field.end_turns().do("place", 1).do("end")
+        assert (field.game.mover, field.game.active) == (0, 1)
+
+    @pytest.mark.parametrize(("held", "asked"), [([GUST], 1), ([RED], 1), ([], 0)])
+    def test_on_a_shared_screen_play_stops_for_any_hand_so_that_the_pause_tells_nothing(self, held, asked):
+        field = Field(mine=[10], theirs=[1], their_hand=held)
+        field.game.watched = (0, 1)
+        assert field.do("attack").game.active == asked
+
     def test_an_ability_that_could_do_nothing_cannot_be_used(self):
         hand = [AIM, "Bramble Trap", "Monkey Business", "Bamboo Barricade", "Back to the Treetop"]
         assert Field(*hand, theirs=[61]).offered("use") == []

@@ -15,6 +15,7 @@ from deckwright.playtest.engines.base import IllegalAction
 from deckwright.playtest.engines.checks import check_playtest
 from deckwright.playtest.engines.pieces import Piece, PlayCard
 from deckwright.playtest.engines.state import Action
+from deckwright.playtest.sessions import Session
 from tests.playtest.bundled import FIXTURES, PLAYABLE, catalogue_of, pairings, setup_of
 
 pytestmark = pytest.mark.parametrize("game", PLAYABLE)
@@ -114,6 +115,16 @@ def test_there_is_always_a_legal_action_until_the_end_and_cards_are_conserved(ga
             assert set(outcome.winners) <= set(range(state.seats))
             assert engine.view(state, 0).prompt == outcome.reason
     assert ended
+
+
+@pytest.mark.parametrize("index", [0, -1])
+def test_a_client_that_always_takes_the_first_or_the_last_action_reaches_the_end(game, index):
+    for seed, setup in enumerate(setups(game)):
+        session = Session(setup, ["person", *["sensible"] * (len(setup.lists) - 1)], seed)
+        session.let_bots_play()
+        while not session.outcome:
+            session.play(f"{session.moves + 1}.{session.engine.legal_actions(session.state)[index].id}")
+        assert session.state.outcome
 
 
 def test_a_view_its_actions_and_the_sensible_bot_depend_on_nothing_hidden(game):

@@ -12,7 +12,7 @@ from deckwright.core.limits import LIMITS
 from deckwright.core.problems import Conflict
 from deckwright.playtest.models import Match
 from deckwright.playtest.services import play_move
-from tests.playtest.bundled import PLAYABLE
+from tests.playtest.bundled import FIXTURES, PLAYABLE
 from tests.support import errors_of
 
 MATCHES = "/api/v1/matches/"
@@ -106,6 +106,19 @@ def test_people_at_one_screen_each_get_their_own_view_in_turn(api, monsuno):
     assert (hand(match, first)["cards"], len(hand(match, 1 - first)["cards"])) == ([], 5)
 
 
+def test_only_people_who_share_a_screen_are_stopped_whatever_they_hold(api, bundled):
+    def stops(*players):
+        match = start(api, "bloons", seed=1, players=players)
+        return "You may use an Activated Ability" in match["view"]["prompt"]
+
+    bundled("bloons")
+    assert (stops("person", "person"), stops("person", "random"), stops("random", "person")) == (
+        True,
+        False,
+        False,
+    )
+
+
 @pytest.mark.parametrize(
     ("action", "status"),
     [("1.recover", 409), ("2.attack:c0:c43", 400), ("3.recover", 400), ("recover", 400), (7, 400), ([], 400)],
@@ -141,17 +154,30 @@ def test_an_edit_changes_the_next_match_but_not_one_under_way(api, monsuno):
     ]
 
 
-def test_a_match_that_its_engine_no_longer_accepts_says_so(api, monsuno):
-    match = start(api, seed=7)
-    Match.objects.update(actions=["castle"])
-    response = fetch(api, match)
-    assert (response.status_code, response.json()["errors"][0]["code"]) == (409, "engine_changed")
-
-
 def test_you_choose_the_decks_and_starter_decks_fill_the_other_seats(api_as, user, own_deck, starters):
     api, mine = api_as(user), own_deck().key
     assert start(api, decks=[mine, starters["S.T.O.R.M."].key])["decks"] == ["Mine", "S.T.O.R.M. Starter"]
     assert start(api, decks=[None, mine])["decks"] == ["Core-Tech Starter", "Mine"]
+
+
+def test_a_visitor_plays_decks_that_are_not_saved(api, monsuno):
+    text = (FIXTURES / "monsuno" / "decks" / "storm.txt").read_text("utf-8")
+    cards = api.post("/api/v1/games/monsuno/validate/", {"list": text}).json()["cards"]
+    assert start(api, decks=[{"cards": cards}, {"list": text}])["decks"] == [
+        "Unsaved deck",
+        "S.T.O.R.M. Starter",
+    ]
+    match = start(api, decks=[None, {"cards": cards, "name": "Mine"}])
+    assert match["decks"] == ["Core-Tech Starter", "Mine"]
+    assert finish(api, match)["finished"]
+    refused = api.post(MATCHES, {"game": "monsuno", "decks": [{"cards": cards[1:]}]})
+    assert [each["rule"] for each in refused.json()["verdict"]["violations"]] == ["monsuno-count"]
+
+
+def test_an_unsaved_deck_with_no_format_gets_one_that_seats_everyone(api, bundled):
+    deck = {"list": "Ukay\nAlon"}
+    match = start(api, bundled("agimat").slug, decks=[deck], players=["person", "random", "random"])
+    assert match["format"] == "multi"
 
 
 def test_an_illegal_deck_is_refused_with_its_verdict(api_as, user, own_deck):
@@ -177,6 +203,11 @@ def test_someone_elses_private_deck_cannot_be_played(api, own_deck):
         ({"seed": 2**63}, "seed"),
         ({"format": "draft"}, "format"),
         ({"decks": "mine"}, "decks"),
+        ({"decks": [[]]}, "decks.0"),
+        ({"decks": [{}]}, "decks.0"),
+        ({"decks": [None, {"list": "3 Nobody At All"}]}, "decks.1"),
+        ({"decks": [{"cards": [], "name": ["Mine"]}]}, "decks.0"),
+        ({"list": "1 Lock"}, "list"),
         ({"players": ["sensible", "random"]}, "players"),
         ({"players": ["person"]}, "players"),
         ({"players": ["person"] * 3}, "players"),

@@ -7,9 +7,11 @@ import time
 import pytest
 
 from deckwright.core.limits import LIMITS
+from deckwright.decks.stored import list_of
 from deckwright.playtest import background
 from deckwright.playtest.models import Match, Simulation
 from deckwright.playtest.services import session_of
+from deckwright.web.decks.draft import write_lines
 
 LOBBY = "/games/monsuno/play/"
 
@@ -61,6 +63,21 @@ def test_the_lobby_refuses_an_illegal_deck_with_its_violations(client, user, own
     page = client.post(LOBBY, {"player1": "sensible", "deck0": own_deck("<b>Mine</b>", without=1).key})
     assert page.status_code == 400
     assert "“&lt;b&gt;Mine&lt;/b&gt;” is not legal in Tournament. Your Clip needs exactly 3" in page.text
+
+
+def test_a_visitor_brings_an_unsaved_deck_from_the_builder_and_plays_it(client, starters):
+    words = write_lines(list_of(starters["Eklipse"]).lines())
+    lobby = client.post(LOBBY, {"cards": words, "name": "Night Shift", "format": "casual"})
+    assert (lobby.status_code, Match.objects.exists()) == (200, False)
+    client.post(LOBBY, {"player1": "random", "pasted": lobby.context["form"]["pasted"].value()})
+    match = Match.objects.get()
+    assert (str(match), match.setup["format"]) == ("Night Shift against Core-Tech Starter", "casual")
+
+
+def test_a_pasted_list_that_cannot_be_read_stays_in_the_lobby_with_its_faults(client, monsuno):
+    page = client.post(LOBBY, {"player1": "random", "pasted": "1 Lock\n3 Nobody At All"})
+    assert page.status_code == 400
+    assert page.context["form"].errors["pasted"][0].startswith("line 2: ")
 
 
 def test_a_game_without_an_engine_says_so_and_offers_sample_hands(client, engineless):

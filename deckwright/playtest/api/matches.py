@@ -1,5 +1,6 @@
 """The routes under `matches/`. A visitor's match is open to whoever has its id."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import django_filters
@@ -12,10 +13,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from deckwright.cards.api.base import actor_of
+from deckwright.cards.catalogues import catalogue_of
 from deckwright.cards.editing import get_game
+from deckwright.cards.models import Game
 from deckwright.config.api.errors import Refusal
 from deckwright.config.api.pagination import whole_number
 from deckwright.config.api.views import validated
+from deckwright.core.problems import placed, refuse
 from deckwright.decks.filters import StrictBooleanFilter
 from deckwright.playtest import services
 from deckwright.playtest.api.serializers import (
@@ -27,7 +31,7 @@ from deckwright.playtest.api.serializers import (
     summary_of,
 )
 from deckwright.playtest.models import Match
-from deckwright.playtest.seating import IllegalDeck
+from deckwright.playtest.seating import IllegalDeck, unsaved_entrant
 
 MATCH = OpenApiParameter("id", str, OpenApiParameter.PATH, description="The match's id.")
 AT = OpenApiParameter("at", int, description="Replay a finished match up to this many actions.")
@@ -57,7 +61,7 @@ class MatchesView(MatchRoute):
         return Match.objects.listed_for(actor_of(self.request)).select_related("game")
 
     @extend_schema(
-        operation_id="list_matches", summary="Your own matches", responses=MatchSummarySerializer(many=True)
+        operation_id="matches_list", summary="Your own matches", responses=MatchSummarySerializer(many=True)
     )
     def get(self, request: Request) -> Response:
         matches = self.paginate_queryset(self.filter_queryset(self.get_queryset())) or []
@@ -65,7 +69,7 @@ class MatchesView(MatchRoute):
         return self.get_paginated_response(MatchSummarySerializer(summaries, many=True).data)
 
     @extend_schema(
-        operation_id="start_match",
+        operation_id="matches_create",
         summary="Start a match",
         description="It needs no account. An illegal deck gets a 400 that also holds its `verdict`.",
         request=NewMatchSerializer,
@@ -74,19 +78,29 @@ class MatchesView(MatchRoute):
     )
     def post(self, request: Request) -> Response:
         actor, given = actor_of(request), validated(NewMatchSerializer, request.data)
+        game = get_game(actor, given.pop("game"))
+        decks = _choices(game, given.pop("decks", []), request.data)
         try:
-            match, session = services.start_match(
-                actor=actor, game=get_game(actor, given.pop("game")), **given
-            )
+            match, session = services.start_match(actor=actor, game=game, decks=decks, **given)
         except IllegalDeck as error:
             return Response({**Refusal(error).body, "verdict": error.verdict}, status=400)
         return Response(match_as_json(match, session), status=201)
 
 
+def _choices(game: Game, decks: list[Any], body: Mapping[str, Any]) -> list[services.Choice]:
+    for key in body.keys() & {"cards", "list"}:
+        raise refuse("misplaced_deck", f'Send a deck inside `decks`: "decks": [{{"{key}": …}}].', field=key)
+    choices = []
+    for seat, deck in enumerate(decks):
+        with placed(field=f"decks.{seat}"):
+            choices.append(unsaved_entrant(catalogue_of(game), deck) if isinstance(deck, dict) else deck)
+    return choices
+
+
 @extend_schema(parameters=[MATCH])
 class MatchView(MatchRoute):
     @extend_schema(
-        operation_id="get_match",
+        operation_id="matches_retrieve",
         summary="A match, as the person who must act sees it",
         parameters=[AT],
         responses=MatchSerializer,
@@ -97,7 +111,7 @@ class MatchView(MatchRoute):
         at = whole_number(parameters, "at", 0, least=0) if parameters.get("at") else None
         return Response(match_as_json(match, services.session_of(match, at)))
 
-    @extend_schema(operation_id="delete_match", summary="Delete a match", responses={204: None})
+    @extend_schema(operation_id="matches_destroy", summary="Delete a match", responses={204: None})
     def delete(self, request: Request, id: str) -> Response:
         services.delete_match(actor=actor_of(request), match=services.get_match(actor_of(request), id))
         return Response(status=204)
@@ -106,7 +120,7 @@ class MatchView(MatchRoute):
 @extend_schema(parameters=[MATCH])
 class ActionsView(MatchRoute):
     @extend_schema(
-        operation_id="play_action",
+        operation_id="matches_play",
         summary="Play an action, and let the bots answer",
         description="An illegal action gets a 400, a stale or repeated one a 409; nothing changes.",
         request=PlaySerializer,

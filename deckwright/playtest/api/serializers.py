@@ -2,8 +2,11 @@
 
 from typing import Any
 
+from drf_spectacular.extensions import OpenApiSerializerFieldExtension
 from rest_framework import serializers
 
+from deckwright.decks.api.serializers import DeckCardsSerializer
+from deckwright.decks.models import NAME_LENGTH
 from deckwright.playtest.engines.state import PLAYERS
 from deckwright.playtest.models import Match
 from deckwright.playtest.sessions import PLAYER_KINDS, Session
@@ -17,6 +20,28 @@ class Labelled(serializers.Serializer):
     label = serializers.CharField()  # type: ignore[assignment]
 
 
+class MatchDeckSerializer(DeckCardsSerializer):
+    name = serializers.CharField(max_length=NAME_LENGTH, required=False, allow_blank=True)
+
+
+class DeckChoiceField(serializers.Field):
+    """A stored deck's id, or a deck as `validate/` takes it, whose cards are read once the game is known."""
+
+    def to_internal_value(self, data: Any) -> str | dict[str, Any]:
+        if not isinstance(data, dict):
+            return serializers.CharField(max_length=64).run_validation(data)
+        name = MatchDeckSerializer().fields["name"].run_validation(data.get("name", ""))
+        return {**data, "name": name}
+
+
+class DeckChoiceSchema(OpenApiSerializerFieldExtension):
+    target_class = DeckChoiceField
+
+    def map_serializer_field(self, auto_schema: Any, direction: Any) -> dict[str, Any]:
+        unsaved = auto_schema.resolve_serializer(MatchDeckSerializer, direction)
+        return {"oneOf": [{"type": "string", "maxLength": 64}, unsaved.ref]}
+
+
 class NewMatchSerializer(serializers.Serializer):
     game = serializers.CharField(max_length=64, help_text="The game's slug.")
     seed = serializers.IntegerField(
@@ -27,10 +52,10 @@ class NewMatchSerializer(serializers.Serializer):
         help_text="Left out, the server chooses one and keeps it secret until the end.",
     )
     decks = serializers.ListField(
-        child=serializers.CharField(max_length=64, allow_null=True),
+        child=DeckChoiceField(allow_null=True),
         max_length=len(PLAYERS),
         required=False,
-        help_text="Deck ids, by seat. Starter decks take the seats that are null or left over.",
+        help_text="By seat: a deck's id, or its `cards` or `list`. Starter decks take the other seats.",
     )
     players = serializers.ListField(
         child=serializers.ChoiceField(PLAYER_KINDS),
@@ -148,7 +173,7 @@ def summary_of(match: Match) -> dict[str, Any]:
 def match_as_json(match: Match, session: Session) -> dict[str, Any]:
     shown = {
         **summary_of(match),
-        "view": session.engine.view(session.state, session.seat),
+        "view": session.view(),
         "actions": [] if match.finished else session.legal_moves(),
         "outcome": session.outcome,
         "notes": session.setup.notes,

@@ -36,10 +36,14 @@ class Engine(ABC, Generic[S, Sight]):
     turn_cap: ClassVar[int] = 300  # a simulated match that passes it is unfinished
     bot_target: ClassVar[float] = 0.75  # how often the sensible bot must beat the random one
 
-    def __init__(self, options: Any, format: str, supply: Sequence[PlayCard] = ()) -> None:
+    def __init__(
+        self, options: Any, format: str, supply: Sequence[PlayCard] = (), watched: Sequence[int] = ()
+    ) -> None:
         self.options = options
         self.format = format
         self.supply = supply
+        # Seats that share a screen. Whether play stops for one of them must not depend on its hand.
+        self.watched = watched
 
     def start(self, decks: Sequence[PlayDeck], seed: int) -> S:
         """A new match, one deck a seat, at its first decision."""

@@ -1,7 +1,8 @@
 """Everything that a match needs but its seed, frozen so that later edits to the game cannot reach it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from copy import deepcopy
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +13,7 @@ from deckwright.core.limits import LIMITS
 from deckwright.core.problems import placed, refuse
 from deckwright.core.text import listed
 from deckwright.playtest.engines.base import Engine
-from deckwright.playtest.engines.pieces import PlayCard, PlayDeck
+from deckwright.playtest.engines.pieces import EFFECTS, PlayCard, PlayDeck
 from deckwright.playtest.engines.registry import engine_named
 from deckwright.validation.rules.decklist import DeckList
 
@@ -27,12 +28,13 @@ class Setup:
     cards: Mapping[str, Mapping[str, Any]]  # by slug
     supply: Sequence[str]
     lists: Sequence[Mapping[str, Any]]  # by seat: `name`, and `lines` of [slug, zone, copies]
+    watched: Sequence[int] = ()  # the seats of people who share a screen
 
     @cached_property
     def engine(self) -> Engine:
         kind = engine_named(self.engine_name)
         supply = [self.play_cards[slug] for slug in self.supply]
-        return kind(kind.Options.model_validate(self.options), self.format, supply)
+        return kind(kind.Options.model_validate(self.options), self.format, supply, self.watched)
 
     @cached_property
     def play_cards(self) -> dict[str, PlayCard]:
@@ -48,6 +50,13 @@ class Setup:
                 zones[zone] = zones.get(zone, ()) + (self.play_cards[slug],) * copies
             decks.append(PlayDeck(each["name"], zones))
         return decks
+
+    def on_numbers_alone(self) -> "Setup":
+        """Without its options and effects, for an engine that no longer reads them."""
+        cards = deepcopy(self.cards)
+        for card in cards.values():
+            card["attributes"].pop(EFFECTS, None)
+        return replace(self, options={}, cards=cards)
 
     @property
     def notes(self) -> list[str]:

@@ -1,6 +1,6 @@
 """What every match has: seeded chance, a turn count, who acts, a log and an end."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any, NamedTuple, TypeVar
@@ -70,6 +70,7 @@ class State:
     active: int = field(init=False, default=0)  # the seat that must act now, in its own turn or another's
     first: int = field(init=False, default=0)  # the seat that had the first turn
     turn: int = field(init=False, default=1)  # each player's turn counts as one
+    watched: Collection[int] = field(init=False, default=())  # see `Engine.watched`
     outcome: Outcome | None = field(init=False, default=None)
     rng: Random = field(init=False)  # the only source of chance
     drawn: list[set[PlayCard]] = field(init=False)  # by seat, for each card's win rate

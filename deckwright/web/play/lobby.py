@@ -1,6 +1,7 @@
 """Starting a match or, in a game without an engine, dealing sample hands."""
 
 import secrets
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -11,14 +12,19 @@ from deckwright.cards.catalogue import Catalogue
 from deckwright.cards.catalogues import catalogue_of
 from deckwright.cards.editing import get_game
 from deckwright.config.forms import reporting_to
+from deckwright.core.problems import placed
+from deckwright.decks.exports import export_deck
+from deckwright.decks.files import DeckFile
 from deckwright.decks.models import Deck
 from deckwright.decks.statistics import sample_hand
 from deckwright.decks.stored import list_of
 from deckwright.playtest.engines.setup import engine_of, seats_in
 from deckwright.playtest.engines.state import PLAYERS
 from deckwright.playtest.models import Match
+from deckwright.playtest.seating import unsaved_entrant
 from deckwright.playtest.services import start_match
 from deckwright.playtest.sessions import PERSON
+from deckwright.web.decks.draft import Draft
 from deckwright.web.pages import page
 from deckwright.web.play.choices import as_choices, offered_decks
 
@@ -36,8 +42,17 @@ class MatchForm(forms.Form):
         help_text="The same seed deals the same match. Leave it empty for a secret one.",
     )
 
+    pasted = forms.CharField(
+        label="Deck list",
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"rows": 8, "spellcheck": "false", "placeholder": "3 Card Name"}),
+        help_text="Player 1 plays this list in place of the deck chosen above. It is not saved as a deck.",
+    )
+
     def __init__(self, catalogue: Catalogue, decks: dict[str, list[Deck]], *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.catalogue = catalogue
         formats, shared = catalogue.definition.formats, engine_of(catalogue).shared_deck
         self.seat_count = max(seats_in(catalogue, format)[-1] for format in formats)
         for seat in range(self.seat_count):
@@ -70,6 +85,9 @@ class MatchForm(forms.Form):
     def match_arguments(self) -> dict[str, Any]:
         data = {**self.cleaned_data, "player0": PERSON}
         taken = [seat for seat in range(self.seat_count) if data[f"player{seat}"]]
+        if data["pasted"].strip():
+            with placed(field="pasted"):
+                data["deck0"] = unsaved_entrant(self.catalogue, {"list": data["pasted"]})
         return {
             "players": [data[f"player{seat}"] for seat in taken],
             "decks": [data.get(f"deck{seat}") or None for seat in taken],
@@ -80,12 +98,15 @@ class MatchForm(forms.Form):
 
 @page("GET", "POST")
 def play(request: HttpRequest, game: str) -> HttpResponse:
-    """`?deck=` names the deck to begin with."""
+    """`?deck=` names the deck to begin with. The builder may post its unsaved `cards` here instead."""
     stored, wanted = get_game(request.user, game), request.GET.get("deck", "")
     catalogue, decks = catalogue_of(stored), offered_decks(request.user, stored, [wanted])
     if catalogue.definition.playtest is None:
         return _sample_hands(request, catalogue, decks, wanted)
-    form = MatchForm(catalogue, decks, request.POST or None, initial={"deck0": wanted}, label_suffix="")
+    data, initial = request.POST or None, {"deck0": wanted}
+    if "cards" in request.POST:
+        data, initial["pasted"] = None, _list_from_builder(catalogue, request.POST)
+    form = MatchForm(catalogue, decks, data, initial=initial, label_suffix="")
     if form.is_valid():
         with reporting_to(form):
             match, _ = start_match(actor=request.user, game=stored, **form.match_arguments())
@@ -93,6 +114,11 @@ def play(request: HttpRequest, game: str) -> HttpResponse:
     recent = Match.objects.listed_for(request.user).filter(game=stored)[:_RECENT_MATCHES]
     context = {"catalogue": catalogue, "form": form, "matches": recent}
     return render(request, "play/lobby.html", context, status=400 if form.is_bound else 200)
+
+
+def _list_from_builder(catalogue: Catalogue, fields: Mapping[str, Any]) -> str:
+    file = DeckFile(Draft.read(catalogue, fields).cards, fields.get("name", ""), fields.get("format") or None)
+    return export_deck(catalogue, file, "text", base_url="").content.decode()
 
 
 def _sample_hands(

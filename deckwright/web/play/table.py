@@ -42,7 +42,7 @@ def match(request: HttpRequest, key: str) -> HttpResponse:
 
 
 def _table(stored: Match, session: Session) -> dict[str, Any]:
-    view = session.engine.view(session.state, session.seat)
+    view = session.view()
     moves = [] if stored.finished else _with_twins(session.legal_moves(), view)
     seats = [
         {
@@ -98,7 +98,7 @@ def _headline(session: Session) -> str:
         return f"Turn {session.state.turn}"
     winners = session.outcome.winners
     if len(winners) != 1:
-        return "A draw" if session.state.outcome else "Unfinished"
+        return "A draw" if session.outcome is session.state.outcome else "Unfinished"
     if len(session.people) > 1:
         return f"{PLAYERS[winners[0]]} wins"
     return "You win" if session.seat in winners else "You lose"

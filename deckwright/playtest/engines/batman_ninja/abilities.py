@@ -9,20 +9,21 @@ from deckwright.playtest.engines.pieces import Piece
 from deckwright.playtest.engines.state import PLAYERS
 
 
-def play(game: Game, piece: Piece, *, ninjutsu: bool = False) -> None:
-    """Play a card that has already left its pile."""
+def play(game: Game, piece: Piece, *, ninjutsu: bool = False, origin: str = "") -> None:
+    """Play a card that has already left its pile, which is `origin` if it is not the hand."""
     now = game.now
     seat, player, card = now.seat, game.players[now.seat], piece.card
     lasting = [each for each in player.lasting if "after" in each.card.when]
     now.played.append(piece)
     now.power += card.numbers["power"]
-    gives = f" for +{card.numbers['power']} Power" if card.numbers["power"] else ""
+    how = f" from {origin}" if origin else ""
+    how += f" for +{card.numbers['power']} Power" if card.numbers["power"] else ""
     if ninjutsu:
-        game.say("{} plays {}{} and, by Ninjutsu, puts it into the Line-Up.", PLAYERS[seat], piece, gives)
+        game.say("{} plays {}{} and, by Ninjutsu, puts it into the Line-Up.", PLAYERS[seat], piece, how)
         now.locked.append(piece)
         game.enter_line_up(piece)
     else:
-        game.say("{} plays {}{}.", PLAYERS[seat], piece, gives)
+        game.say("{} plays {}{}.", PLAYERS[seat], piece, how)
         if piece.owner != seat:
             now.borrowed.append(piece)
         else:

@@ -40,7 +40,9 @@ class BatmanNinja(Engine[Game, bot.Sight]):
         check_setup(decks[0], self.supply, len(decks))
 
     def set_up(self, decks: Sequence[PlayDeck], seed: int) -> Game:
-        return lay_out(decks[0], self.supply, len(decks), seed)
+        game = lay_out(decks[0], self.supply, len(decks), seed)
+        game.watched = self.watched
+        return game
 
     def offer(self, state: Game) -> list[Action]:
         return steps.choices(state, state.steps[-1]) if state.steps else moves.offer(state)

@@ -32,6 +32,8 @@ def choices(game: Game, step: Step) -> list[Action]:
     match verb:
         case "attack":
             defenses = [piece for piece in distinct(player.hand) if "defense" in piece.card.when]
+            if player.hand and not defenses and step.seat in game.watched:
+                return [DECLINE]
             return _or_decline([Action("defend", piece) for piece in defenses])
         case "destroy":
             piles = {"hand": player.hand, "discard pile": player.discard}
@@ -96,11 +98,11 @@ def choose(game: Game, action: Action) -> None:
             game.say("{} gains {}.", PLAYERS[seat], piece)
         case "play" | "ninjutsu":
             player.discard.remove(piece)
-            play(game, piece, ninjutsu=action.verb == "ninjutsu")
+            play(game, piece, ninjutsu=action.verb == "ninjutsu", origin="the discard pile")
         case "borrow" | "scout":
             (game.line_up if action.verb == "borrow" else game.scouted).remove(piece)
             _return_scouted(game)
-            play(game, piece)
+            play(game, piece, origin="the Line-Up" if action.verb == "borrow" else "the main deck")
 
 
 def _do(game: Game, step: Step) -> None:

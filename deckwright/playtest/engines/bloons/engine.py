@@ -35,6 +35,7 @@ class Bloons(Engine[Game, bot.Sight]):
 
     def set_up(self, decks: Sequence[PlayDeck], seed: int) -> Game:
         game = Game(len(decks), seed)
+        game.watched = self.watched
         for seat, deck in enumerate(decks):
             units = game.deal(deck.zone("main"), seat, Unit)
             game.rng.shuffle(units)

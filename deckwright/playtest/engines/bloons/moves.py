@@ -16,13 +16,15 @@ from deckwright.playtest.engines.bloons.state import (
 from deckwright.playtest.engines.bloons.vocabulary import FIGHTERS
 from deckwright.playtest.engines.state import PLAYERS, Action
 
-PASS, WAIT, ACTION_2, END = Action("pass"), Action("wait"), Action("action-2"), Action("end")
+PASS, WAIT, REST, ACTION_2, END = map(Action, ("pass", "wait", "rest", "action-2", "end"))
 
 
 def offer(game: Game, *, direct_tiers: bool) -> list[Action]:
     abilities = uses(game, game.active)
     if game.answering:
-        return [*abilities, PASS] if game.chain or game.attack else [*abilities, PASS, WAIT]
+        if game.active == game.mover:
+            return [*abilities, PASS]
+        return [*abilities, PASS, REST] if game.chain or game.attack else [*abilities, PASS, WAIT, REST]
     if game.stage == Stage.ATTACK:
         return [*_attacks(game), *abilities, ACTION_2, END]
     hand = distinct(game.players[game.mover].hand)
@@ -78,8 +80,9 @@ def perform(game: Game, action: Action) -> None:
     seat, unit, target = game.active, action.card, action.target
     player, name = game.players[seat], PLAYERS[seat]
     match action.verb:
-        case "pass" | "wait":
+        case "pass" | "wait" | "rest":
             game.waiting |= action == WAIT
+            game.resting |= action == REST
             turns.go_on(game)
             return
         case "discard":

@@ -80,6 +80,7 @@ class Game(State):
     chain: list[Unit] = field(default_factory=list)  # abilities yet to resolve, the last first
     answering: bool = False  # the active seat may only use an ability, or pass
     waiting: bool = False  # the mover's opponent wants to answer only attacks and abilities this turn
+    resting: bool = False  # the mover's opponent wants to answer nothing more this turn
 
     def power(self, fighter: Unit) -> int:
         own, enemy = self.players[fighter.owner], self.players[1 - fighter.owner]

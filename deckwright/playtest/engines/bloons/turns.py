@@ -8,7 +8,7 @@ from deckwright.playtest.engines.state import PLAYERS, Outcome
 def start_turn(game: Game, seat: int) -> None:
     """Draw, Earn and Start."""
     player = game.players[seat]
-    game.mover, game.waiting = seat, False
+    game.mover, game.waiting, game.resting = seat, False, False
     begin_action(game, Stage.ACTION_1)
     income = 0 if game.turn == 1 else (game.turn + 1) // 2
     drew = "draws a card" if game.draw(seat, 1) else "has no card to draw"
@@ -25,9 +25,13 @@ def begin_action(game: Game, stage: Stage) -> None:
 
 
 def offer_answer(game: Game, seat: int) -> None:
-    """Give a seat the chance to use an ability. Play goes straight on if it has none to use."""
-    wanted = game.chain or game.attack or not game.waiting
-    if wanted and not game.outcome and uses(game, seat):
+    """Give a seat the chance to use an ability. Play goes straight on if it has none to use.
+
+    A watched seat is asked whenever it holds any card, since the pause itself would tell.
+    """
+    wanted = (game.chain or game.attack or not game.waiting) and (seat == game.mover or not game.resting)
+    may_bluff = seat in game.watched and game.players[seat].hand
+    if wanted and not game.outcome and (may_bluff or uses(game, seat)):
         game.active, game.answering = seat, True
     else:
         go_on(game)

@@ -7,6 +7,7 @@ from deckwright.playtest.engines.state import PLAYERS, Action
 _PLAIN = {
     "pass": "Pass",
     "wait": "Pass, and stop only for attacks and abilities this turn",
+    "rest": "Pass for the rest of this turn",
     "action-2": "Stop attacking, and go to Action 2",
     "end": "End the turn",
 }

@@ -63,7 +63,10 @@ def _attacker_dominates(duel: Duel, attacker: Stance, defender: Stance) -> bool:
         duel.say("{} dominates by its Domination icon.", (attacker if by_icon else defender).fighter)
         return by_icon
     fast, slow = (attacker, defender) if attacker.speed >= defender.speed else (defender, attacker)
-    duel.say("{} dominates by speed, {} to {}.", fast.fighter, fast.speed, slow.speed)
+    if fast.speed == slow.speed:
+        duel.say("{} dominates as the attacker, with speed tied at {}.", fast.fighter, fast.speed)
+    else:
+        duel.say("{} dominates by speed, {} to {}.", fast.fighter, fast.speed, slow.speed)
     return fast is attacker
 
 
