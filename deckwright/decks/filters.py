@@ -6,6 +6,7 @@ import django_filters
 from django import forms
 from django.db.models import QuerySet
 
+from deckwright.accounts.models import User
 from deckwright.cards.catalogue import names
 from deckwright.cards.catalogues import catalogue_of
 from deckwright.cards.definition.values import read_flag
@@ -19,7 +20,7 @@ class StrictBooleanFilter(django_filters.BooleanFilter):
     """`legal=maybe` is an error, where Django's own field would ignore it."""
 
     class Field(forms.CharField):
-        widget = forms.Select(choices=[("", "Either"), ("true", "Yes"), ("false", "No")])  # type: ignore[assignment]
+        widget = forms.Select(choices=[("", "Either"), ("true", "Yes"), ("false", "No")])
 
         def to_python(self, value: Any) -> Any:
             text = super().to_python(value)
@@ -40,7 +41,7 @@ class TotalOrdering(django_filters.OrderingFilter):
 class DeckFilter(django_filters.FilterSet):
     game = django_filters.CharFilter("game__slug", help_text="The game's slug.")
     format = django_filters.CharFilter("format__slug")
-    owner = django_filters.CharFilter("owner__username", "iexact", help_text="A username.")
+    owner = django_filters.CharFilter(method="filter_owner", help_text="A username.")
     name = django_filters.CharFilter(lookup_expr="icontains")
     visibility = django_filters.ChoiceFilter(choices=Visibility.choices)
     starter = StrictBooleanFilter("owner", "isnull", help_text="A game's own decks.")
@@ -53,6 +54,11 @@ class DeckFilter(django_filters.FilterSet):
     class Meta:
         model = Deck
         fields: list[str] = []
+
+    def filter_owner(self, decks: QuerySet[Deck], name: str, value: str) -> QuerySet[Deck]:
+        return decks.filter(
+            owner__in=list(User.objects.filter(username__iexact=value).values_list("pk", flat=True))
+        )
 
     def filter_card(self, decks: QuerySet[Deck], name: str, value: str) -> QuerySet[Deck]:
         if self.form.cleaned_data.get("game"):

@@ -9,6 +9,7 @@ from deckwright.cards.models import Card, Game
 from deckwright.validation.models import Format
 
 NAME_LENGTH = 200
+_FILTERED = ("visibility", "owner", "was_legal", "format")
 
 
 def new_key() -> str:
@@ -33,7 +34,9 @@ class DeckQuerySet(models.QuerySet["Deck"]):
     def _own_or(self, actor: Actor, shared: Q) -> "DeckQuerySet":
         if isinstance(actor, User):
             shared |= Q(owner=actor)
-        return self.filter(shared, game__in=Game.objects.visible_to(actor).values("pk"))
+        # Put as an exclusion, so that the database walks the newest decks and does not sort each game's.
+        hidden = Game.objects.exclude(pk__in=Game.objects.visible_to(actor).values("pk"))
+        return self.filter(shared).exclude(game__in=hidden.values("pk"))
 
 
 class Deck(models.Model):
@@ -72,8 +75,10 @@ class Deck(models.Model):
             ),
         ]
         indexes = [
-            models.Index(fields=["-updated_at", "-id"], name="deck_newest"),
-            models.Index(fields=["game", "visibility", "was_legal", "owner"], name="deck_counts"),
+            # Wide enough that lists are filtered, counted and ordered without reading a deck.
+            models.Index(fields=["-updated_at", "-id", "game", *_FILTERED], name="deck_newest"),
+            models.Index(fields=["game", "-updated_at", "-id", *_FILTERED], name="deck_newest_in_game"),
+            models.Index(fields=["name", "-id"], name="deck_by_name"),
             models.Index(fields=["format", "was_legal"], name="deck_due"),
         ]
 
