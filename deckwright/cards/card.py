@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 import orjson
@@ -86,7 +87,12 @@ class Card:
 
 
 def _shared(value: Value) -> Value:
-    """The same value, with one copy of each string for all the cards that hold it."""
+    """The same value, with one copy for all the cards that hold it."""
     if isinstance(value, list):
-        return list(map(sys.intern, value))
+        return _shared_list(tuple(value))
     return sys.intern(value) if isinstance(value, str) else value
+
+
+@lru_cache(maxsize=4096)
+def _shared_list(items: tuple[str, ...]) -> list[str]:
+    return list(map(sys.intern, items))

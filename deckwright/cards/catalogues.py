@@ -69,11 +69,13 @@ class Catalogues:
     def _keep(self, catalogue: Catalogue) -> None:
         with self._keeping:
             held = self._held
+            if (old := held.get(catalogue.game_id, catalogue)) is not catalogue:
+                old.retire()
             held[catalogue.game_id] = catalogue
             while len(held) > 1 and (
                 len(held) > LIMITS.cached_games or sum(map(len, held.values())) > LIMITS.cached_cards
             ):
-                held.popitem(last=False)
+                held.popitem(last=False)[1].retire()
 
     def _read(self, game_id: int, old: Catalogue | None) -> Catalogue:
         # The game is read before its cards. If a write lands between, the next request sees a newer revision.

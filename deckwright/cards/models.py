@@ -119,4 +119,4 @@ class Printing(models.Model):
         ]
 
     def __str__(self) -> str:
-        return " ".join(filter(None, (self.set and self.set.code, self.number))) or "Printing"
+        return f"{self.set.code if self.set else ''} {self.number}".strip() or "Printing"

@@ -89,7 +89,10 @@ class RedisCounter:
 
     def add(self, client: str, window: int) -> int:
         name = f"deckwright:throttle:{client}:{window}"
-        return self._redis.pipeline().incr(name).expire(name, 2 * WINDOW_SECONDS).execute()[0]
+        pipeline = self._redis.pipeline()
+        pipeline.incr(name)
+        pipeline.expire(name, 2 * WINDOW_SECONDS)
+        return pipeline.execute()[0]
 
 
 @cache

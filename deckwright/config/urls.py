@@ -1,7 +1,7 @@
 """Where each app's routes and pages are mounted."""
 
 from django.contrib import admin
-from django.urls import include, path, re_path
+from django.urls import URLPattern, URLResolver, include, path, re_path
 from drf_spectacular.views import SpectacularAPIView
 from rest_framework.negotiation import DefaultContentNegotiation
 
@@ -10,7 +10,7 @@ from deckwright.config.api.views import DocsView, HealthView, NoRouteView
 admin.site.site_header = admin.site.site_title = "Deckwright"
 admin.site.index_title = "Games, cards and decks"
 
-api = [
+api: list[URLPattern | URLResolver] = [
     path("health/", HealthView.as_view(), name="health"),
     path("", include("deckwright.cards.api.urls")),
     path("", include("deckwright.decks.api.urls")),

@@ -6,7 +6,10 @@ from typing import Any
 
 from django.core.wsgi import get_wsgi_application
 
+from deckwright.core.memory import release_large_blocks
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "deckwright.config.settings")
+release_large_blocks()
 _django = get_wsgi_application()
 
 

@@ -2,10 +2,10 @@ import json
 import zipfile
 
 import pytest
-from tests.hosting.sample_site import contents, fill
 
 from benchmarks.sites import Site
 from benchmarks.soak import Traffic
+from tests.hosting.sample_site import contents, fill
 from tests.hosting.test_surviving import more_saves
 
 

@@ -27,6 +27,7 @@ from deckwright.core.text import fold
 StatusSource = Callable[["Catalogue", str, str], Mask]
 
 _MOST_PATCHED = 500  # cards in the small segment before everything is indexed afresh
+_MEMO_SIZE = 256
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ class Catalogue:
     def _start_revision(self, revision: int, sets: Iterable[CardSet]) -> None:
         self.revision = revision
         self.sets: Mapping[str, CardSet] = {each.code: each for each in sets}
-        self.memo = Memo(size=256)  # for whatever is derived from this revision
+        self.memo = Memo(size=_MEMO_SIZE)  # for whatever is derived from this revision
 
     def patched(
         self, changed: Sequence[Card], removed: Collection[int], sets: Iterable[CardSet], revision: int
@@ -101,6 +102,11 @@ class Catalogue:
             patch._segments, patch._sources = (base, Segment(edited)), np.array(sources, dtype=np.intp)
         patch._start_revision(revision, sets)
         return patch
+
+    def retire(self) -> None:
+        """Drop what points back here, so that memory is freed at once. Readers can carry on."""
+        self.memo = Memo(size=_MEMO_SIZE)
+        vars(self).pop("vocabulary", None)
 
     def __len__(self) -> int:
         return len(self.cards)
