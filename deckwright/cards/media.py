@@ -10,7 +10,10 @@ from django.views.decorators.http import require_safe
 def image(request: HttpRequest, name: str) -> FileResponse:
     if not default_storage.exists(name):
         raise Http404("There is no such image.")
-    return FileResponse(default_storage.open(name), headers={"Cache-Control": "max-age=31536000, immutable"})
+    # The name cannot be guessed, but it may be a private game's, so only the browser keeps it.
+    return FileResponse(
+        default_storage.open(name), headers={"Cache-Control": "private, max-age=31536000, immutable"}
+    )
 
 
 urlpatterns = [

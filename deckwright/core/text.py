@@ -66,9 +66,11 @@ def nearest(word: str, options: Iterable[str], limit: int = 3) -> tuple[str, ...
 
 
 def listed(items: Sequence[str], joiner: str = "and", most: int = 8) -> str:
-    """`a, b and c`, ending in a count past `most` items."""
+    """`a, b and c`, ending in a count past `most` items. Items with commas are parted by semicolons."""
     if len(items) > most:
         items = [*items[: most - 1], f"{len(items) - most + 1} more"]
+    if len(items) > 2 and any(", " in item for item in items):
+        return f"{'; '.join(items[:-1])}; {joiner} {items[-1]}"
     return f"{', '.join(items[:-1])} {joiner} {items[-1]}" if len(items) > 1 else "".join(items)
 
 

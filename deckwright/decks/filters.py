@@ -46,7 +46,7 @@ class DeckFilter(django_filters.FilterSet):
     visibility = django_filters.ChoiceFilter(choices=Visibility.choices)
     starter = StrictBooleanFilter("owner", "isnull", help_text="A game's own decks.")
     card = django_filters.CharFilter(
-        method="filter_card", help_text="A card's slug, or its exact name; with `game`, any spelling of it."
+        method="filter_card", help_text="A card's slug, or its name; with `game`, any spelling of it."
     )
     legal = StrictBooleanFilter(method="filter_legal", help_text="As of today.")
     ordering = TotalOrdering(fields=["name", "created_at", "updated_at"])
@@ -66,7 +66,7 @@ class DeckFilter(django_filters.FilterSet):
                 ids = [names.resolve(catalogue_of(game), value).id for game in self._games()]
         else:
             cards = Card.objects.filter(game__in=self._games()).values_list("pk", flat=True)
-            ids = list(cards.filter(slug=value)) or list(cards.filter(name=value))
+            ids = list(cards.filter(slug=value)) or list(cards.filter(name__iexact=value))
         return decks.filter(pk__in=Entry.objects.filter(card__in=ids).values("deck"))
 
     def filter_legal(self, decks: QuerySet[Deck], name: str, value: bool) -> QuerySet[Deck]:

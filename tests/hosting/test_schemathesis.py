@@ -56,5 +56,6 @@ def test_no_request_gets_a_500_or_an_answer_outside_the_schema(site, tmp_path, s
         command += [f"--header=Authorization: Token {token}"] if signed_in else []
         # Deleting comes last, or the other routes would have nothing left to work on.
         for part in ("--exclude-method=DELETE", "--include-method=DELETE"):
-            assert "generated" in run([*command, part], tmp_path)
+            print(printed := run([*command, part], tmp_path))
+            assert "generated" in printed
         assert "Traceback" not in server.log()
