@@ -18,8 +18,8 @@ from deckwright.decks.printing.face import draw_back, draw_face, size_of
 from deckwright.decks.printing.png import as_png, encoded, fitted_image
 from deckwright.decks.printing.svg import as_svg
 
-# Also how long a shared cache may go on showing the faces of a game that has been made private.
-_KEPT_SECONDS = 3_600
+# A shared cache must ask each time, since the game may have been made private. The answer is a cheap 304.
+_KEPT = "max-age=3600, s-maxage=0"
 
 
 def face_url(catalogue: Catalogue, card: Card) -> str:
@@ -73,7 +73,7 @@ def _served(request: HttpRequest, game: str, kind: str, draw: Callable[[Catalogu
     except Http404:
         catalogue, public = open_catalogue(request.user, game), False
     version = _version(catalogue)
-    lifetime = f"max-age={_KEPT_SECONDS}" if request.GET.get("v") == version else "no-cache"
+    lifetime = _KEPT if request.GET.get("v") == version else "no-cache"
     headers = {
         "ETag": f'"{version}"',
         "Cache-Control": f"public, {lifetime}" if public else "private, no-cache",
