@@ -4,6 +4,7 @@ import unicodedata
 
 import pytest
 
+from deckwright.cards.card import Card
 from deckwright.core.problems import InputError
 from deckwright.decks.files import read_deck_file
 from tests.deck_files.invented import GAME, catalogue_of, read
@@ -125,7 +126,51 @@ def test_titles_headings_and_footers_are_not_cards():
     assert read(text) == {QUEEN: 1, "Golem": 3}
     file = read_deck_file(GAME, text)
     assert file.name == "My best deck"
-    assert file.remarks == ("Line 10, “Built on a Tuesday”, was not read as a card.",)
+    assert file.remarks == (
+        "Line 1, “My best deck”, was taken as the deck's name.",
+        "Line 4, “Sentry”, is not a zone, so the cards under it count like the rest.",
+        "Line 10, “Built on a Tuesday”, was not read as a card.",
+    )
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("Golem (x3)", "Golem (3x)", "Golem [x3]", "Golem 3x", "Golem (3 copies)", "Golem×3"),
+        *("Golem (x3) (Core)", "(3) Golem", "[3] Golem", "3 - Golem", "3: Golem", "Unit: 3 Golem"),
+        *("> 3 Golem", "🔥 3 Golem", "`3 Golem`", "3 [[Golem]]", "[card]Golem[/card] x3"),
+        *("[quote=Bo]\n3 Golem\n[/quote]", "Rocks\n\n```text\n3 Golem\n```", "Units (3)\n3 Golem"),
+    ],
+)
+def test_a_list_from_a_chat_or_forum_reads_through_its_markup(line):
+    assert read(line) == {"Golem": 3}
+    assert read_deck_file(GAME, line).remarks == ()
+
+
+@pytest.mark.parametrize("heading", ["-- Sideboard --", "=== SIDE (1) ===", "Sideboard - 1", "Sideboard 1"])
+def test_a_zone_heading_may_be_ruled_or_sized(heading):
+    assert read(f"3 Golem\n\n{heading}\n1 Xeno") == {"Golem": 3, ("Xeno", "sideboard"): 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Golem / Xeno\n\n3 Gate", "“Golem / Xeno”, was taken as the deck's name"),
+        ("3 Gate\n\nCuts:\n1 Xeno", "“Cuts”, is not a zone"),
+        ("3 Gate\nThanks!", "“Thanks!”, was not read as a card"),
+        ("3 Gate\n## Notes\nSoon\n3 Xeno", "“3 Xeno” is in the notes"),
+        ("Card,Number\nGate,3", "each row is one copy"),
+        ("Name,Qty,Spares\nGate,3,2", "unread: “Spares”"),
+    ],
+)
+def test_what_may_have_been_meant_otherwise_is_pointed_out(text, words):
+    (remark,) = read_deck_file(GAME, text).remarks
+    assert words in remark
+
+
+def test_the_names_of_the_game_settle_a_doubtful_encoding():
+    for name, encoding in (("Mač", "cp1250"), ("Maè", "cp1252")):
+        assert read(f"2 {name}".encode(encoding), catalogue_of([Card("one", name, "spell")])) == {name: 2}
 
 
 @pytest.mark.parametrize("title", ["2024 Champion", "1st place", "Golem x2 list"])
@@ -159,6 +204,9 @@ def test_every_bad_line_is_reported_with_its_number_and_the_nearest_names():
         ("Golem\nXeno\nNo Such Thing", 3),
         ("3 Xeno\nGolem (3)", 2),
         ("3 Golem\n3 no such thing", 2),
+        ("3 Golem\nNo Such Thing", 2),
+        ("*3 Golem*\n1 Xeno", 1),
+        ("1) Golem", 1),
         ("No Such Thing", 1),
         ("Leader:\nNo Such Thing\n\n3 Golem", 2),
         ("Leader: No Such Thing\n\n3 Golem", 1),

@@ -55,6 +55,7 @@ class Listing:
     name: str = ""
     format: str = ""
     notes: str = ""
+    remarks: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,13 @@
 """Telling a list's cards from its title, headings and footers."""
 
+import re
 import string
 from collections.abc import Callable
 
 from rapidfuzz import fuzz, process
 
 from deckwright.cards.catalogue import Catalogue
+from deckwright.cards.query.fields import Field
 from deckwright.core.text import fold, fold_label
 from deckwright.decks.files.finding import first_fit
 from deckwright.decks.files.listing import Line
@@ -15,6 +17,8 @@ _NEARLY_A_NAME = 88  # of 100
 _AROUND_A_NAME = string.digits + string.punctuation + " "
 _LONGEST_TITLE = 100
 _YEARS = range(1900, 2100)
+_WORD = re.compile(r"[\w'-]+")
+_PROSE = re.compile(r"[.!?:)]$|: |https?://|www\.|\w\.[a-z]{2,}\b|(\S+ +){4}")
 
 
 class Outline:
@@ -43,8 +47,12 @@ class Outline:
         if line.marked:
             # `Name (3)` with no cards under it is more likely a card with its count in brackets.
             is_heading = index + 1 in self._cards or line.plainest.name.startswith("#")
-            return not is_heading and self._is_nearly_a_name(line.heading) and not self._is_type(line.heading)
-        if self._is_type(line.heading):
+            return (
+                not is_heading
+                and self._is_nearly_a_name(line.heading)
+                and not names_type(self._catalogue, line.heading)
+            )
+        if names_type(self._catalogue, line.heading):
             return False
         if alone or self._is_nearly_a_name(line.plainest.name):
             return True
@@ -54,7 +62,20 @@ class Outline:
             return False
         if self.heads_zone(index - 1):
             return not self._heads_cards(index)
-        return index - 1 in self._cards and index < self._last_card
+        # Right under the last card, a footer reads as a sentence and a card does not.
+        return index - 1 in self._cards and (index < self._last_card or not _PROSE.search(line.heading))
+
+    def is_doubtful_title(self) -> bool:
+        """Whether the first line could be a card: it has no gap under it, or a card's name in it."""
+        return self._heads_cards(0) or self._mentions_card(self._lines[0].heading)
+
+    def is_strange_heading(self, index: int) -> bool:
+        """Whether cards follow a heading that no card's type or other value accounts for, like `Cuts:`."""
+        fields = self._catalogue.fields
+        groupings = [fields.type, *(each for each in fields.attributes if each.kind in ("choice", "list"))]
+        return self._heads_cards(index) and not any(
+            _names_value(self._catalogue, each, self._lines[index].heading) for each in groupings
+        )
 
     def title(self) -> str:
         """The first line's words, unless it only heads the cards under it, as `Spells (12)` does."""
@@ -75,7 +96,16 @@ class Outline:
             for each in {folded, folded.strip(_AROUND_A_NAME)}
         )
 
-    def _is_type(self, heading: str) -> bool:
-        catalogue, word = self._catalogue, fold_label(heading)
-        types = catalogue.memo.get("type keys", lambda: set(catalogue.value_counts(catalogue.fields.type)))
-        return not types.isdisjoint((word, word.removesuffix("s"), word.removesuffix("ies") + "y"))
+    def _mentions_card(self, written: str) -> bool:
+        words = f" {' '.join(_WORD.findall(fold(written)))} "
+        return any(f" {name} " in words for name in self._catalogue.folded_names)
+
+
+def names_type(catalogue: Catalogue, heading: str) -> bool:
+    return _names_value(catalogue, catalogue.fields.type, heading)
+
+
+def _names_value(catalogue: Catalogue, field: Field, heading: str) -> bool:
+    word = fold_label(heading)
+    values = catalogue.memo.get(f"{field.key} keys", lambda: set(catalogue.value_counts(field)))
+    return not values.isdisjoint((word, word.removesuffix("s"), word.removesuffix("ies") + "y"))

@@ -1,6 +1,7 @@
 """Reading a deck file, whose kind is found from its content."""
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import PureWindowsPath
 
@@ -24,15 +25,17 @@ _JSON = re.compile(r'\s*(\{\s*("|\}|$)|\[\s*([{\["\]]|$))')  # a list may open w
 def read_deck_file(catalogue: Catalogue, content: bytes | str, filename: str = "") -> DeckFile:
     """The deck in a file or a pasted list. The refusal lists every line that names no card."""
     with placed(file=filename or None):
-        file = resolve_listing(catalogue, read_listing(content))
+        file = resolve_listing(catalogue, read_listing(content, _letters_in_names(catalogue)))
     return file if file.name else replace(file, name=PureWindowsPath(filename).stem)
 
 
-def read_listing(content: bytes | str) -> Listing:
-    """What a file says, with no catalogue to hand."""
+def read_listing(content: bytes | str, letters: Collection[str] = ()) -> Listing:
+    """What a file says, with no catalogue to hand. `letters` help to tell an older encoding."""
     LIMITS.enforce("deck_file_bytes", len(content), "The deck file has {} bytes")
     text = (
-        decode(content) if isinstance(content, bytes) else content.replace("\r\n", "\n").replace("\r", "\n")
+        decode(content, letters)
+        if isinstance(content, bytes)
+        else content.replace("\r\n", "\n").replace("\r", "\n")
     )
     text = text.removeprefix("\ufeff")
     if text.startswith("```"):
@@ -50,3 +53,7 @@ def read_listing(content: bytes | str) -> Listing:
     # A list costs more to read, byte for byte, and an uploaded one need be no longer than a pasted one.
     LIMITS.enforce("body_bytes", len(text), "The list has {} characters")
     return read_table(text) or read_text(text)
+
+
+def _letters_in_names(catalogue: Catalogue) -> set[str]:
+    return catalogue.memo.get("letters", lambda: set("".join(card.name for card in catalogue.cards)))

@@ -1,5 +1,6 @@
 """Turning a listing into a deck. No line is guessed at, and no card is dropped in silence."""
 
+import re
 from dataclasses import replace
 
 from deckwright.cards.card import Card
@@ -10,11 +11,12 @@ from deckwright.core.problems import Problem, collecting, placed, raise_any, ref
 from deckwright.core.text import fold_label
 from deckwright.decks.files.finding import first_fit
 from deckwright.decks.files.listing import DeckFile, Line, Listing, Reading
-from deckwright.decks.files.outline import Outline
+from deckwright.decks.files.outline import Outline, names_type
 from deckwright.decks.files.sections import Placer
 from deckwright.decks.files.text import read_line
 from deckwright.validation.rules.decklist import build_deck, check_size
 
+_SIZED = re.compile(r"(\D{1,60}?)[-– ]+\d+(?: cards?)?", re.IGNORECASE)
 _MOST_SUGGESTED = 50  # past this many bad lines, the rest are reported without a search for near names
 
 
@@ -22,6 +24,7 @@ def resolve_listing(catalogue: Catalogue, listing: Listing) -> DeckFile:
     LIMITS.enforce("deck_notes_length", len(listing.notes), "The notes have {} characters")
     LIMITS.enforce("deck_lines", sum(line.counted for line in listing.lines), "The list has {} lines")
     placer = Placer(catalogue, listing.kind)
+    placer.remarks += listing.remarks
     lines = [_with_zone(catalogue, placer, line) for line in listing.lines if not placer.passes_over(line)]
     outline = Outline(catalogue, lines, placer.is_zone)
     name = listing.name
@@ -38,12 +41,20 @@ def resolve_listing(catalogue: Catalogue, listing: Listing) -> DeckFile:
                 _refuse_name(catalogue, line.plainest.name, suggest=len(problems) < _MOST_SUGGESTED)
             elif index == 0 and not name and (title := outline.title()):
                 name = title
+                if outline.is_doubtful_title():
+                    placer.remark_on(line, "was taken as the deck's name")
             elif line.readings and line.heading:
                 placer.enter(line)
+                if not line.marked:
+                    placer.remark_on(line, "was not read as a card")
+                elif outline.is_strange_heading(index):
+                    placer.remark_on(line, "is not a zone, so the cards under it count like the rest")
     raise_any(problems)
     LIMITS.enforce("deck_lines", len(found), "The list has {} lines")
     if not found and listing.kind == "text" and not (listing.name or listing.format):
         raise refuse("no_cards", "No cards were found. Write one a line, as in “3 Card Name”.")
+    if listing.kind == "text" and (noted := _card_among_notes(catalogue, listing.notes)):
+        placer.remarks.append(f"“{noted[:80]}” is in the notes, so it was not read as a card.")
     format = _format_called(catalogue, listing.format)
     if listing.format and format is None:
         placer.remarks.append(f"This game has no format called “{listing.format[:80]}”.")
@@ -53,12 +64,27 @@ def resolve_listing(catalogue: Catalogue, listing: Listing) -> DeckFile:
 
 
 def _with_zone(catalogue: Catalogue, placer: Placer, line: Line) -> Line:
-    """`Leader: Card Name` as that card in that zone, unless the whole line is a card's name."""
-    zone, _, rest = line.heading.partition(":")
-    if line.marked or not rest.strip() or not placer.is_zone(zone) or first_fit(catalogue, line):
+    """`Leader: Card Name` as that card in that zone, and `Side - 15` as a heading, unless it is a name."""
+    sized = _SIZED.fullmatch(line.readings[0].name) if line.readings and not line.section else None
+    if sized and placer.is_zone(heading := sized[1]) and not first_fit(catalogue, line):
+        return replace(line, readings=(Reading(heading),), heading=heading, marked=True)
+    word, _, rest = line.heading.partition(":")
+    if line.marked or not rest.strip() or first_fit(catalogue, line):
         return line
     inner = read_line(rest.strip())
-    return replace(line, readings=inner.readings, section=zone, heading="") if inner.readings else line
+    if inner.readings and placer.is_zone(word):
+        return replace(line, readings=inner.readings, section=word, heading="")
+    if names_type(catalogue, word) and first_fit(catalogue, inner):
+        return replace(line, readings=inner.readings, heading="")
+    return line
+
+
+def _card_among_notes(catalogue: Catalogue, notes: str) -> str | None:
+    """The first line of the notes that is a counted card, which may be the rest of the list."""
+    rows = (row.strip() for row in notes.split("\n")[: LIMITS.deck_lines])
+    return next(
+        (row for row in rows if (line := read_line(row)).counted and first_fit(catalogue, line)), None
+    )
 
 
 def _one_card(catalogue: Catalogue, reading: Reading, cards: list[Card]) -> tuple[Card, int]:

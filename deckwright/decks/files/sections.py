@@ -53,8 +53,9 @@ class Placer:
         self._grouped = not self.is_zone(line.heading)
         if not self._grouped:
             self._heading, self._has_cards = line.heading, False
-        elif not line.marked:
-            self.remarks.append(f"Line {line.number}, “{line.heading[:80]}”, was not read as a card.")
+
+    def remark_on(self, line: Line, fate: str) -> None:
+        self.remarks.append(f"Line {line.number}, “{line.heading[:80]}”, {fate}.")
 
     def passes_over(self, line: Line) -> bool:
         """Cockatrice keeps tokens in the deck's file, though they are not in the deck."""

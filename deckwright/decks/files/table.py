@@ -2,21 +2,25 @@
 
 import csv
 import io
+from collections.abc import Iterator
 from itertools import islice
 
 from deckwright.core.cells import unguard
 from deckwright.core.limits import LIMITS
 from deckwright.core.problems import Problem, collecting, raise_any, refuse
-from deckwright.core.text import fold_label
+from deckwright.core.text import fold_label, listed
 from deckwright.decks.files.listing import Line, Listing, Reading, read_quantity
 
 _HEADINGS = {
-    "name": "name, card name, cardname, card, title, karte, nom, carte, nombre, carta, nome, naam",
-    "quantity": "quantity, qty, count, copies, amount, #, anzahl, menge, quantite, cantidad, aantal",
+    "name": "name, card name, cardname, card, title, karte, nom, carte, nombre, carta, nome, naam, "
+    "nazwa, nazev, название",
+    "quantity": "quantity, qty, count, copies, amount, #, anzahl, menge, quantite, cantidad, aantal, "
+    "quantita, quantidade, stuck, anz, antal, ilosc, pocet, количество",
     "zone": "zone, section, board, pile",
     "set": "set, set code, edition",
     "number": "number, card number, collector number",
 }
+_OF_CARDS = ("type", "slug", "demo", "rarity", "text")  # these say nothing about the deck
 _ROWS_ABOVE_HEADER = 20
 
 
@@ -25,14 +29,14 @@ def read_table(text: str) -> Listing | None:
     for separator in ",;\t|":
         rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
         try:
-            columns = next(filter(None, map(_columns, islice(rows, _ROWS_ABOVE_HEADER))), None)
+            header = next(filter(_columns, islice(rows, _ROWS_ABOVE_HEADER)), [])
         except csv.Error:
             continue
-        if columns is None:
+        if (columns := _columns(header)) is None:
             continue
         if "name" not in columns:
             raise refuse("no_name_column", "No column is headed “Name” or “Card”.", line=rows.line_num)
-        listing = Listing("csv")
+        listing = Listing("csv", remarks=list(_doubts(header, columns)))
         problems: list[Problem] = []
         try:
             for row in rows:
@@ -48,6 +52,14 @@ def read_table(text: str) -> Listing | None:
         raise_any(problems)
         return listing
     return None
+
+
+def _doubts(header: list[str], columns: dict[str, int]) -> Iterator[str]:
+    if "quantity" not in columns:
+        yield "No column is headed “Quantity”, so each row is one copy."
+    unread = [cell.strip()[:40] for at, cell in enumerate(header) if at not in columns.values()]
+    if unread := [f"“{cell}”" for cell in unread if cell and fold_label(cell) not in _OF_CARDS]:
+        yield f"Columns that went unread: {listed(unread)}."
 
 
 def _columns(row: list[str]) -> dict[str, int] | None:

@@ -15,20 +15,29 @@ _MOST_TAGS, _LONGEST_TAG = 8, 100
 _DETAIL = re.compile(r"(?://+|#+)?\s*(?:deck ?)?(name|format|notes)\s*: ?(.*)", re.IGNORECASE)
 _SPACES = re.compile(r"\s+")
 _SIDEBOARD = re.compile(r"SB:\s*", re.IGNORECASE)
-_BULLET = re.compile(r"[-*+•]\s+")
-_BBCODE = re.compile(r"\[/?(?:b|i|u|url|color|size|list|\*)(?:=[^\[\]]*)?\]", re.IGNORECASE)
+_BULLET = re.compile(r"(?:>\s*)+(?:[-*+•]\s+)?|[-*+]\s+|[•·▪►\u2600-\u27bf\U0001f300-\U0001faff]\ufe0f?\s*")
+_BBCODE = re.compile(
+    r"\[/?(?:b|i|u|url|color|size|list|card|deck|quote|code|spoiler|\*)(?:=[^\[\]]*)?\]", re.IGNORECASE
+)
 _LINK = re.compile(r"(?<!\\)\[((?:\\.|[^\[\]\\])*+)\]\((?:https?://|/)[^\s()]*\)")
-_EMPHASIS = re.compile(r"(?<![\w\\*])(\*\*|__|_)(?=\S)((?:\\.|[^\\*_])++)(?<=\S)\1(?!\w)")
+_EMPHASIS = re.compile(r"(?<![\w\\*])(\*\*|__|_|`)(?=\S)((?:\\.|[^\\*_`])++)(?<=\S)\1(?!\w)")
+_CARD_CALL = re.compile(r"(?<!\\)\[\[([^\[\]]+)\]\]")  # what chats' card bots look for
+_FENCE = re.compile(r"```\w*")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 _ENTITY = re.compile(r"&#?\w{2,8};")
 _COUNT_FIRST = re.compile(r'"?(-?\d{1,12})"?(?:\s*[x×][\s,;]+|×|[\s,;]+)(.+)', re.IGNORECASE)
 _COUNT_APART = re.compile(r"(-?\d{1,12})(?:\s+|x)(.+)", re.IGNORECASE)
 _TIMES_FIRST = re.compile(r"[x×](\d{1,12})\s+(.+)", re.IGNORECASE)
-_COUNT_LAST = re.compile(r"(.*\S)(?:\s+[x×] ?| *[\t,;]\s*)(\d{1,12})", re.IGNORECASE)
+_COUNT_SET_OFF = re.compile(r"(?!\d+\))[(\[]?(\d{1,3})[x×]?(?:[)\]:*]| [-–])\s+(.+)", re.IGNORECASE)
+_COUNT_LAST = re.compile(r"(.*\S)(?:\s+x ?|\s*× ?| *[\t,;]\s*)(\d{1,12})", re.IGNORECASE)
+_TIMES_LAST = re.compile(
+    r"\s(?:[(\[][x×] ?(\d{1,12})[)\]]|[(\[]?(\d{1,12}) ?(?:[x×]|cop(?:y|ies))[)\]]?)(?!\S)", re.IGNORECASE
+)
 _PRINTING = re.compile(r"(?<=\S)\s\(([^()]*)\)(?:\s+(?![xX×]\d+$)([^\s()]{0,20}\d[^\s()]{0,20}))?$")
 _TAG = re.compile(r"(?:\s\[[^\[\]]*\]|\s#[^\s#]+|\s\*\w{1,6}\*|\s\^[^^]*\^)$")
 _DOTS = "●•○◦☆★ "
 _HEADING = re.compile(r"(#*)\s*(.*?)(:?)(\s*[(\[]\d+(?: cards?)?[)\]]|(?<=:)\s*\d+)?(:?)", re.IGNORECASE)
+_RULED = re.compile(r"[-=~*_—–━─<【]+ ?(\w[^-=~]*?) ?[-=~*_—–━─>】]+")  # `== Sideboard ==`
 # What sites add below a list: `40 cards`, `12 points (max 15)`.
 _TOTAL = re.compile(
     r"\d+ (?:(?:total )?cards?(?: (?:in )?total)?(?: \(.*\))?|.* \((?:max|min|between)\b[^()]*\))"
@@ -56,7 +65,7 @@ def read_text(text: str) -> Listing:
                 notes.append(detail[2] + row[len(row.rstrip()) :])
             else:
                 setattr(listing, key, detail[2].strip())
-        elif written.strip(",;\t-=_* "):
+        elif _BBCODE.sub("", written[:_LONGEST_LINE]).strip(",;\t-=_*> ") and not _FENCE.fullmatch(written):
             listing.lines.append(replace(read_line(written), number=number, after_gap=after_gap))
             LIMITS.enforce("deck_lines", len(listing.lines) // 2, "The list has over {} lines", line=number)
             after_gap = False
@@ -83,7 +92,8 @@ def read_line(written: str) -> Line:
     counted = [] if plain.startswith("#") else [each for text in spellings for each in _counted(text)]
     if counted:
         # A bare name with a tag, `7 Bells (Core)`, comes before a split that would make it seven of another.
-        bare = [Reading(name, None, *printing) for name, *printing in _undecorated(plain)]
+        tagged = () if _TIMES_LAST.search(plain) else _undecorated(plain)
+        bare = [Reading(name, None, *printing) for name, *printing in tagged]
         return Line(None, (*dict.fromkeys((*whole, *bare, *counted[:-1])), counted[-1]), section)
     if not marked:
         whole += tuple(Reading(name, None, *printing) for name, *printing in _undecorated(plain))
@@ -94,7 +104,7 @@ def without_markup(text: str) -> str:
     text = _BBCODE.sub("", text).strip(",;\t ")
     if bullet := _BULLET.match(text):
         text = text[bullet.end() :]
-    text = _EMPHASIS.sub(r"\2", _LINK.sub(r"\1", text))
+    text = _EMPHASIS.sub(r"\2", _LINK.sub(r"\1", _CARD_CALL.sub(r"\1", text)))
     text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "\\&" not in text else text
     return _unquoted(_ESCAPE.sub(r"\1", text).strip())
 
@@ -107,6 +117,8 @@ def _unquoted(text: str) -> str:
 
 
 def _heading(text: str) -> tuple[str, bool]:
+    if ruled := _RULED.fullmatch(text):
+        return _heading(ruled[1])[0], False
     match = _HEADING.fullmatch(text)
     return (match[2].strip("[] "), any(match.group(1, 3, 4, 5))) if match else (text, False)
 
@@ -114,6 +126,9 @@ def _heading(text: str) -> tuple[str, bool]:
 def _counted(text: str) -> Iterator[Reading]:
     """The line split into a count and a name, with fewer and fewer of its tags."""
     first = _COUNT_FIRST.fullmatch(text) or _TIMES_FIRST.fullmatch(text)
+    # Tried as a count before the brackets can pass for a tag on one copy.
+    if not first and _TIMES_LAST.search(text):
+        text = _TIMES_LAST.sub(lambda times: f" x{times[1] or times[2]}", text)
     for name, *printing in _undecorated(text):
         if last := _COUNT_LAST.fullmatch(name):
             for inner, *inner_printing in _undecorated(last[1]):
@@ -121,7 +136,7 @@ def _counted(text: str) -> Iterator[Reading]:
     # The X in `2 X Factor` is more likely part of the name, and the one in `2 x Factor` is not.
     apart = _COUNT_APART.fullmatch(text)
     splits = (first, apart, first) if apart and apart[2].startswith("x ") else (apart, first)
-    for split in filter(None, splits):
+    for split in filter(None, (*splits, _COUNT_SET_OFF.fullmatch(text))):
         for name, *printing in _undecorated(split[2]):
             yield Reading(name, int(split[1]), *printing)
 
