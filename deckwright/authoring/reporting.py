@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from django.core.management.base import OutputWrapper
 from rich.console import Console
@@ -12,8 +13,21 @@ from deckwright.authoring.sheets.bundle import Progress, no_progress
 from deckwright.authoring.sheets.inference import ROLES, Choice
 from deckwright.authoring.sheets.plan import Plan
 from deckwright.authoring.sheets.tables import printable
+from deckwright.core.problems import Problem
 
 _MOST_SHOWN = 20
+_OPTIONS = {
+    "no_name_column": "--name-column",
+    "name_column": "--name-column",
+    "ambiguous_number": "--decimal-mark",
+    "unread_columns": "--create",
+}
+
+
+def with_option(problem: Problem) -> Problem:
+    """A problem or note that names the command's option for it."""
+    option = _OPTIONS.get(problem.code)
+    return replace(problem, message=f"{problem.message.removesuffix('.')} ({option}).") if option else problem
 
 
 @contextmanager

@@ -33,7 +33,7 @@ def test_each_column_gets_the_type_that_its_cells_show(db):
         "keywords": "list",
         "rare": "flag",
         "story": "text",
-        "column": "choice",
+        "stikhiya": "choice",
         "price": "number",
     }
     cards = cards_of("wild")

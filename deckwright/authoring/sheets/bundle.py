@@ -6,9 +6,10 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Any
 
-from deckwright.authoring.sheets import archives, documents, workbooks
+from deckwright.authoring.sheets import archives, documents, leading_zeros, workbooks
 from deckwright.authoring.sheets.delimited import read_delimited
 from deckwright.authoring.sheets.tables import Table, printable
 from deckwright.core.encoding import decode_as
@@ -20,6 +21,7 @@ SHEET_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".json", ".jsonl", ".xlsx", ".
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif")
 _IMAGE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP", re.DOTALL)
 _MARKUP = re.compile(r"\s*<(\?xml|!doctype|html|table)", re.IGNORECASE)
+_ACCENTED = re.compile(r"(?<!\w)[A-Za-z]{0,20}+[^\W\x00-\x7f]\w{0,20}")
 _CLUTTER = re.compile(r"(^|/)(\.[^./]|__MACOSX/|~\$|Thumbs\.db$)")
 
 Progress = Callable[[str, int, int], None]  # a stage's name, the work done, and its total
@@ -130,17 +132,22 @@ class _Reader:
                             self.add(Upload(f"{upload.name}/{path}", inner, optional=True), zipped=True)
                     return []
                 workbooks.check_parts(archive, notes, upload.name)
+                content = leading_zeros.with_zeros_shown(archive) or content
         elif not content.startswith(workbooks.OLD_WORKBOOK):
             return self._text_tables(upload)
+        elif leading_zeros.may_hide_zeros(content):
+            message = "A number that its format shows as 007 reads as 7 here. Save as XLSX to keep the zeros."
+            self._note("hidden_zeros", message, upload.name)
         self.workbooks += 1  # each costs a process, even one that turns out to be damaged
         return workbooks.read_workbook(content, self.known, notes, upload.name)
 
     def _text_tables(self, upload: Upload) -> list[Table]:
         text, encoding = decode_as(upload.content)
         if not encoding.startswith("utf"):
-            self._note(
-                "encoding", f"Read as {encoding}. If letters look wrong, save it as UTF-8.", upload.name
-            )
+            words = dict.fromkeys(f"“{each[0]}”" for each in islice(_ACCENTED.finditer(text), 3))
+            gives = f", which gives {listed(list(words))}" if words else ""
+            message = f"Read as {encoding}{gives}. If letters look wrong, save it as UTF-8."
+            self._note("encoding", message, upload.name)
         if _MARKUP.match(text):
             raise refuse(
                 "not_a_sheet", "XML and HTML are not read. Save the cards as CSV, XLSX, ODS or JSON."

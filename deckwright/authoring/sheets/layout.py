@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
 
-from deckwright.authoring.sheets.headings import OF_SETS, USUAL, likely_names, squash, words_of
+from deckwright.authoring.sheets.headings import EVERY_USUAL, OF_SETS, USUAL, likely_names, squash, words_of
 from deckwright.authoring.sheets.tables import Table
 from deckwright.cards.definition.checks import RESERVED
 from deckwright.cards.definition.schema import Definition
@@ -191,7 +191,7 @@ class _Finder:
             yield f"{OUTSIDE_ID}lackey", layout.sources["image"]
 
     def _called(self, name: str) -> list[int]:
-        """The column headed by a field's key or label, if there is one."""
+        """The column headed by a field's key, label or alias, if there is one."""
         if name in self.own:
             return [self.own[name]]
         if not name.startswith(ATTRIBUTE):
@@ -200,7 +200,10 @@ class _Finder:
         label = self.definition.attribute_label(key)
         if squash(label) not in RESERVED and fold(label) in self.exact:
             return [self.exact[fold(label)]]
-        found = self.all_of([key] if squash(label) in RESERVED else [key, label])
+        aliases = [
+            each for each in self.definition.attributes[key].aliases if squash(each) not in EVERY_USUAL
+        ]
+        found = self.all_of([key, *([] if squash(label) in RESERVED else [label]), *aliases])
         return [index for index in found if index not in self.labelled][:1]
 
 

@@ -8,7 +8,7 @@ from deckwright.core.problems import refuse
 _EITHER = re.compile(r"[+-]?[1-9][0-9]{0,2}([.,])[0-9]{3}")
 _DECIMAL = re.compile(r"[+-]?[0-9]+([.,])[0-9]+")
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}([.,' \xa0\u202f])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)([.,])[0-9]+)?")
-_SCIENTIFIC = re.compile(r"-?[0-9]([.,][0-9]{1,17})?[eE][+-][0-9]{1,2}")
+_SCIENTIFIC = re.compile(r"-?[0-9]([.,][0-9]{1,17})?[eE](\+[0-9]{1,2}|-[0-9]{1,3})")
 _OTHER = {".": ",", ",": "."}
 
 
@@ -34,10 +34,7 @@ def plain_number(text: str, mark: str, separator: str) -> str | float:
             return text
         if not (mark := mark or ("." if separator == "," else "")):
             whole, decimal = text.replace(either[1], ""), text.replace(",", ".")
-            message = (
-                f"“{text}” could be {whole} or {float(decimal):g}. "
-                "Say which is the decimal mark (--decimal-mark)."
-            )
+            message = f"“{text}” could be {whole} or {float(decimal):g}. Say which is the decimal mark."
             raise refuse("ambiguous_number", message)
         return text.replace(",", ".") if either[1] == mark else text.replace(either[1], "")
     if grouped := _GROUPED.fullmatch(text):

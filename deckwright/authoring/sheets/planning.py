@@ -44,7 +44,7 @@ def make_plan(
     plan.problems += match_stored(definition, cards, stored.cards)
     planned = planner.plan_cards(cards, progress)
     planner.plan_printings(planned, rows.printings, progress)
-    plan.notes += [*remarks_on(cards, stored), *pictures.notes()]
+    plan.notes += [*remarks_on(definition, cards, stored), *pictures.notes()]
     plan.problems += pictures.problems
     return plan
 

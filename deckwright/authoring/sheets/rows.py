@@ -141,7 +141,7 @@ def _unread_columns(definition: Definition, layouts: list[Layout]) -> Iterator[P
         labels = {label for each in files.values() for label in each}
         message = (
             f"The game has no field for {headings}, which went unread. "
-            "Map each under `columns` in the definition, or add them all as attributes (--create)."
+            "Map each under `columns` in the definition, or add them all as attributes."
         )
         file = labels.pop() if len(labels) == 1 else None
         yield Problem("unread_columns", message, file=file, suggestions=tuple(dict.fromkeys(close)))

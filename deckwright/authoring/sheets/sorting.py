@@ -2,21 +2,20 @@
 
 import posixpath
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from deckwright.authoring.sheets.cells import as_lines
 from deckwright.authoring.sheets.headings import squash
 from deckwright.authoring.sheets.layout import ATTRIBUTE, Layout, lay_out
+from deckwright.authoring.sheets.odd_rows import odd_rows
 from deckwright.authoring.sheets.tables import Table
 from deckwright.cards.definition.schema import Definition
-from deckwright.cards.definition.values import DASHES, NO
 from deckwright.core.problems import Problem, raise_any, refuse
 from deckwright.core.text import fold, listed, nearest
 
-_TOTALS = {"total", "totals", "sum", "grandtotal", "summe", "gesamt", "totale", "totaal", "suma", "razem"}
-_NOTHING = {"", *DASHES, *NO}
+_ABOUT_THE_GAME = {"changelog", "readme", "todo", "instructions", "legend", "glossary", "versionhistory"}
 
 
 @dataclass
@@ -47,6 +46,9 @@ def sort_tables(definition: Definition, tables: Sequence[Table], name_column: st
         table = layout.table
         if layout.kind == "unknown":
             message = f"No column holds card names, so its {count_of(len(table), 'row')} went unread."
+            result.skip(len(table), "skipped_sheet", message, file=table.label)
+        elif squash(table.sheet) in _ABOUT_THE_GAME and len(layouts) > 1:
+            message = f"By its title it holds no cards, so its {count_of(len(table), 'row')} went unread."
             result.skip(len(table), "skipped_sheet", message, file=table.label)
         elif described and _is_side_table(layout):
             message = f"Its columns are not those of cards, so its {count_of(len(table), 'row')} went unread."
@@ -85,7 +87,7 @@ def _check_name_column(layouts: list[Layout], name_column: str) -> None:
 def _no_name_column(table: Table) -> Problem:
     message = (
         f"The name column is missing: the columns are {_quoted(table.headings)}. "
-        "Add a column headed “Name”, or say which one holds the cards' names (--name-column)."
+        "Add a column headed “Name”, or say which one holds the cards' names."
     )
     if not table.headings:
         return Problem("no_cards", "This holds no cards.", file=table.label)
@@ -117,12 +119,10 @@ def _card_rows(layout: Layout, result: Sorted) -> Layout:
     """The layout without repeated headers, totals and rows that have no name."""
     table, names, heading = layout.table, names_in(layout), layout.heading("name") or ""
     if layout.guessed:
-        message = (
-            f"Card names were taken from “{heading}”. Choose another column if that is wrong (--name-column)."
-        )
+        message = f"Card names were taken from “{heading}”. Choose another column if that is wrong."
         result.notes.append(Problem("name_column", message, file=table.label))
     dropped = set()
-    for row, reason in _odd_rows(table, names, heading, "slug" in layout.sources):
+    for row, reason in odd_rows(table, names, heading, "slug" in layout.sources):
         dropped.add(row)
         if reason:
             result.skip(1, "skipped_row", f"Skipped: {reason}.", column=heading, **table.place(row))
@@ -133,31 +133,6 @@ def _card_rows(layout: Layout, result: Sorted) -> Layout:
     if not dropped:
         return layout
     return replace(layout, table=table.only([row for row in range(len(table)) if row not in dropped]))
-
-
-def _odd_rows(table: Table, names: list[str], heading: str, has_slugs: bool) -> Iterator[tuple[int, str]]:
-    """Rows that are not cards, each with the reason; with none, if it is a card that lacks its name."""
-    nameless = [row for row, name in enumerate(names) if not name or not (name.isascii() or fold(name))]
-    is_totalled = not has_slugs and len(names) > 1 and squash(names[-1][:20]) in _TOTALS
-    usual = []
-    if nameless or is_totalled:
-        named = [row for row, name in enumerate(names[: len(names) - is_totalled]) if name]
-        usual = [
-            cells for cells in table.columns if sum(bool(cells[row]) for row in named) > 0.8 * len(named)
-        ]
-    for row in nameless:
-        filled = sum(as_lines(cells[row]).lower() not in _NOTHING for cells in usual)
-        yield (
-            row,
-            "" if filled > (len(usual) - 1) / 2 > 0 else "it has no name, and little of what cards have",
-        )
-    if is_totalled and not all(cells[-1] for cells in usual):
-        yield len(names) - 1, "it holds totals"
-    for row, name in enumerate(names):
-        if name == heading and len(table.columns) > 1:
-            pairs = zip(table.columns, table.headings, strict=True)
-            if sum(cells[row] == each for cells, each in pairs) > len(table.columns) / 2:
-                yield row, "it repeats the header"
 
 
 def _drop_superseded(result: Sorted) -> None:

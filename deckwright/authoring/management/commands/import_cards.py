@@ -7,9 +7,10 @@ from django.http import Http404
 from deckwright.accounts.actors import OPERATOR
 from deckwright.authoring.folders import read_paths
 from deckwright.authoring.importing import Options
-from deckwright.authoring.reporting import choice_lines, plan_lines, progress_bar
+from deckwright.authoring.reporting import choice_lines, plan_lines, progress_bar, with_option
 from deckwright.authoring.running import run_import
 from deckwright.config.commands import SiteCommand
+from deckwright.core.problems import InputError
 
 
 class Command(SiteCommand):
@@ -29,6 +30,12 @@ class Command(SiteCommand):
         parser.add_argument("--private", action="store_true", help="Hide a new game from visitors.")
 
     def run(self, **options: Any) -> None:
+        try:
+            self._import(**options)
+        except InputError as error:
+            raise InputError(*map(with_option, error.problems)) from None
+
+    def _import(self, **options: Any) -> None:
         is_dry = options["dry_run"]
         try:
             with progress_bar(self.stderr) as progress:
@@ -44,6 +51,7 @@ class Command(SiteCommand):
         except Http404 as error:
             raise Http404(f"{error} Add --create to make it from the sheet.") from None
         plan, inferred = outcome.plan, outcome.inferred
+        plan.notes = list(map(with_option, plan.notes))
         lines = ["Columns:", *choice_lines(inferred.columns)] if inferred else []
         lines += plan_lines(plan, changes=is_dry and not inferred, everything=options["verbosity"] > 1)
         if inferred and is_dry:
