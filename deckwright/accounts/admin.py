@@ -26,4 +26,5 @@ class TokenInline(admin.TabularInline):
 
 @admin.register(User)
 class UserAdmin(auth_admin.UserAdmin):
+    list_display = ("username", "email", "is_active", "is_staff", "date_joined", "last_login")
     inlines = [TokenInline]

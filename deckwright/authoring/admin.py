@@ -65,8 +65,8 @@ class GameAdmin(admin.ModelAdmin):
     search_fields = ("name", "slug")
     ordering = ("name", "slug")
 
-    class Media:
-        css = {"all": ["cards/admin.css"]}
+    def view_on_site(self, game: Game) -> str:  # type: ignore[override]
+        return reverse("game", args=[game.slug])
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
         return super().get_queryset(request).annotate(card_count=Count("cards"))

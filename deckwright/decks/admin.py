@@ -6,11 +6,13 @@ from django.contrib import admin
 from django.contrib.admin.views.main import ChangeList
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
+from deckwright.cards.admin.listing import GameFilter, marked_name
 from deckwright.cards.models import Game
 from deckwright.decks.judging import catch_up
-from deckwright.decks.models import Deck, Entry, Revision
+from deckwright.decks.models import Deck, Entry, Revision, Visibility
 from deckwright.decks.stored import verdict_of
 
 
@@ -26,11 +28,16 @@ class ReadOnlyInline(admin.TabularInline):
 
 class EntryInline(ReadOnlyInline):
     model = Entry
-    fields = ("quantity", "card", "zone")
+    fields = readonly_fields = ("quantity", "card_link", "zone")
     ordering = ("zone", "card__name")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Entry]:
         return super().get_queryset(request).select_related("card")
+
+    @admin.display(description="Card")
+    def card_link(self, entry: Entry) -> str:
+        address = reverse("admin:cards_card_change", args=[entry.card_id])
+        return format_html('<a href="{}">{}</a>', address, marked_name(entry.card))
 
 
 class RevisionInline(ReadOnlyInline):
@@ -42,7 +49,7 @@ class RevisionInline(ReadOnlyInline):
 @admin.register(Deck)
 class DeckAdmin(admin.ModelAdmin):
     list_display = ("name", "game", "format", "owner", "visibility", "was_legal", "updated_at")
-    list_filter = ("game", "visibility", "was_legal")
+    list_filter = (GameFilter, "visibility", "was_legal")
     list_select_related = ("game", "format", "owner")
     search_fields = ("name", "owner__username", "=key")
     fields = readonly_fields = (
@@ -65,6 +72,9 @@ class DeckAdmin(admin.ModelAdmin):
     def get_changelist_instance(self, request: HttpRequest) -> ChangeList:
         catch_up(Game.objects.all())
         return super().get_changelist_instance(request)
+
+    def view_on_site(self, deck: Deck) -> str | None:  # type: ignore[override]
+        return None if deck.visibility == Visibility.PRIVATE else reverse("deck", args=[deck.key])
 
     def verdict(self, deck: Deck) -> str:
         verdict = verdict_of(deck)

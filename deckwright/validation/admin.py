@@ -76,7 +76,7 @@ class DatedAdmin(admin.ModelAdmin):
     list_display = ("name", "game", "format", "starts_on", "state")
     list_filter = (GameFilter,)
     list_select_related = ("game", "format")
-    search_fields = ("name", "slug")
+    search_fields = ("name", "slug", "format__name")
     save_as = True  # the next list is usually the last one with a few changes
     formfield_overrides = {models.TextField: {"widget": forms.Textarea({"rows": 2, "cols": 70})}}
 

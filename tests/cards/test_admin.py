@@ -3,9 +3,13 @@ import io
 import pytest
 from django.contrib.auth.models import Permission
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from PIL import Image
 
+from deckwright.accounts.actors import OPERATOR
 from deckwright.cards.models import CardSet
+from deckwright.cards.services import save_card, save_set
 from tests.cards.conftest import DEFINITION
 
 LIST = "/admin/cards/card/"
@@ -33,6 +37,56 @@ def test_a_games_attributes_are_columns_that_sort_and_filter(editor):
     page = editor.get(LIST, {"game": "tides", "by_colour": "red", "o": "3"})
     assert listed(page) == ["Fang of Fire", "Fire Fang"]
     assert '<td class="field-keywords">a, sea king</td>' in page.text
+
+
+def test_a_number_column_sorts_as_numbers(editor, tides):
+    save_card(actor=OPERATOR, game=tides, given={"name": "Whale", "attributes": {"cost": 10}})
+    page = editor.get(LIST, {"game": "tides", "q": "cost>=2", "o": "3"})
+    assert listed(page) == ["Campfire", "Fire Fang", "Fire", "Whale"]
+
+
+def test_a_value_that_only_some_cards_have_is_a_filter(editor, make_game):
+    text = "format_version: 1\nslug: waves\nname: Waves\nattributes: {tags: {type: list}}"
+    make_game(text, [{"name": "Gull", "attributes": {"tags": ["rare"]}}, {"name": "Tern"}])
+    assert listed(editor.get(LIST, {"game": "waves", "by_tags": "rare"})) == ["Gull"]
+
+
+def test_an_open_choice_suggests_the_values_in_use(editor, make_game):
+    text = "format_version: 1\nslug: waves\nname: Waves\nattributes: {clan: {type: choice}}"
+    make_game(text, [{"name": "Gull", "type": "bird", "attributes": {"clan": "<Sky>"}}])
+    page = editor.get(ADD.replace("tides", "waves")).text
+    assert '<datalist id="attribute_clan-values"><option value="&lt;Sky&gt;">' in page
+    assert '<datalist id="type-values"><option value="bird">' in page
+
+
+def test_no_lists_query_count_grows_with_its_rows(editor, tides, bundled):
+    lists = ["", "cards/game/", "cards/card/", "cards/card/?game=tides", "cards/printing/", "cards/cardset/"]
+    lists += ["validation/format/", "decks/deck/", "accounts/user/"]
+
+    def counts(game):
+        bundled(game)
+        save_set(actor=OPERATOR, game=tides, code=game, name=game, released_on=None)
+        save_card(actor=OPERATOR, game=tides, given={"name": game, "printings": [{"set": game}]})
+        found = {}
+        for address in lists * 2:  # the first pass fills the catalogues
+            with CaptureQueriesContext(connection) as queries:
+                assert editor.get(f"/admin/{address}").status_code == 200
+            found[address] = len(queries)
+        return found
+
+    assert counts("agimat") == counts("monsuno")
+
+
+def test_a_demonstration_card_is_marked_in_every_list(editor, monsuno):
+    deck = monsuno.decks.get(name="Core-Tech Starter")
+    for address in (LIST, "/admin/cards/printing/", f"/admin/decks/deck/{deck.pk}/change/"):
+        assert 'Bristlehorn <span class="mark"' in editor.get(address).text
+    assert "Fire Fang <span" not in editor.get(LIST, {"game": "tides"}).text
+
+
+def test_a_card_that_decks_use_says_how_many(editor, monsuno):
+    page = editor.get(f"{LIST}{monsuno.cards.get(slug='lock').pk}/delete/").text
+    assert f"Lock is in {monsuno.decks.filter(entries__card__slug='lock').count()} deck" in page
 
 
 @pytest.mark.parametrize("game", [{}, {"game": "tides"}])

@@ -4,9 +4,10 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
+from django.urls import reverse
 
 from deckwright.cards import services
 from deckwright.cards.admin import listing
@@ -17,6 +18,7 @@ from deckwright.cards.card import Card as PlainCard
 from deckwright.cards.catalogues import catalogue_of
 from deckwright.cards.models import Card, Game
 from deckwright.core.problems import InputError
+from deckwright.core.text import listed
 
 _MOST_COLUMNS = 16
 
@@ -24,22 +26,35 @@ _MOST_COLUMNS = 16
 @admin.register(Card)
 class CardAdmin(admin.ModelAdmin):
     search_fields = ("name",)  # shows the box; `get_search_results` does the work
-    search_help_text = "Words in the name, or any query, such as: text:draw -has:type"
+    search_help_text = "Words in the name, or any query of the site’s search, such as: text:draw -name:fox"
     ordering = ("name", "pk")
     list_select_related = ("game",)
+    show_full_result_count = False  # of every game's cards together
     show_facets = admin.ShowFacets.NEVER
     inlines = [PrintingInline]
 
-    class Media:
-        css = {"all": ["cards/admin.css"]}
+    @admin.display(description="Name", ordering="name")
+    def marked_name(self, card: Card) -> str:
+        return listing.marked_name(card)
+
+    @admin.display(description="Printed in")
+    def printed_in(self, card: Card) -> str | None:
+        printings = card.printings.all()
+        return listed([str(each) for each in printings if each.set or each.number], most=2) or None
+
+    def view_on_site(self, card: Card) -> str:  # type: ignore[override]
+        return reverse("card", args=[card.game.slug, card.slug])
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Card]:
+        return super().get_queryset(request).prefetch_related("printings__set")
 
     def get_list_display(self, request: HttpRequest) -> Any:
         if not (game := chosen_game(request)):
-            return ("name", "game", "type", "demo")
+            return ("marked_name", "game", "type", "printed_in")
         shown = [
             field for field in catalogue_of(game).fields if field.home == "attribute" and not field.hidden
         ]
-        return ("name", "type", *map(listing.attribute_column, shown[:_MOST_COLUMNS]), "demo")
+        return ("marked_name", "type", *map(listing.attribute_column, shown[:_MOST_COLUMNS]), "printed_in")
 
     def get_list_filter(self, request: HttpRequest) -> Any:
         game = chosen_game(request)
@@ -65,8 +80,16 @@ class CardAdmin(admin.ModelAdmin):
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         game = chosen_game(request)
-        context = {"title": f"{game.name} cards"} if game else {"games": Game.objects.all(), "title": "Cards"}
+        context = {"title": f"{game.name} cards" if game else "Cards", "game": game}
         return super().changelist_view(request, context)
+
+    def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any) -> Any:
+        # Not the form's instance, which holds what was typed and may have been refused.
+        if (shown := context["original"]) and (card := Card.objects.filter(pk=shown.pk).first()):
+            pictured = card.printings.exclude(image="").last()
+            drawn = reverse("card-face", args=[card.game.slug, card.slug])
+            context["face"] = pictured.image.url if pictured else drawn
+        return super().render_change_form(request, context, *args, **kwargs)
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
         if chosen_game(request):
@@ -83,8 +106,10 @@ class CardAdmin(admin.ModelAdmin):
         own = (game.name, {"fields": CardForm.Meta.fields})
         if obj and not self.has_change_permission(request, obj):
             fields = [field for field in catalogue_of(game).fields if field.home == "attribute"]
-            return [own, ("Attributes", {"fields": list(map(listing.attribute_column, fields))})]
-        return [own, ("Attributes", {"fields": list(attribute_fields(game.definition, per_printing=False))})]
+            shown: list[Any] = list(map(listing.attribute_column, fields))
+        else:
+            shown = list(attribute_fields(game.definition, per_printing=False))
+        return [own, ("Attributes", {"fields": shown, "classes": ["attributes"]})] if shown else [own]
 
     def get_form(
         self, request: HttpRequest, obj: Card | None = None, change: bool = False, **kwargs: Any
@@ -100,6 +125,15 @@ class CardAdmin(admin.ModelAdmin):
 
     def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
         save_printings(request, form.instance, formset)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Count the decks that hold a card, where Django would list their lines."""
+        *found, kept = super().get_deleted_objects(objs, request)
+        if kept:
+            uses = Card.objects.filter(pk__in=[card.pk for card in objs], entries__isnull=False)
+            counted = uses.annotate(decks=Count("entries__deck", distinct=True)).order_by("name")
+            kept = [f"{card} is in {card.decks:,} deck{'s' * (card.decks != 1)}." for card in counted]
+        return *found, kept
 
     def delete_model(self, request: HttpRequest, obj: Card) -> None:
         self.delete_queryset(request, Card.objects.filter(pk=obj.pk))

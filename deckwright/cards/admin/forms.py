@@ -4,8 +4,10 @@ from typing import Any
 
 from django import forms
 from django.contrib.admin.widgets import AdminTextareaWidget, AdminTextInputWidget
-from django.utils.html import escape
+from django.utils.html import escape, format_html, format_html_join
+from django.utils.safestring import SafeString
 
+from deckwright.cards.catalogues import catalogue_of
 from deckwright.cards.definition import Attribute, Definition
 from deckwright.cards.definition.values import show_value
 from deckwright.cards.drafts import draft_printing
@@ -17,6 +19,20 @@ from deckwright.core.problems import placed
 
 PREFIX = "attribute_"
 PRINTING_TEXTS = ("number", "rarity", "artist", "flavour", "image_url")
+_MOST_SUGGESTED = 200
+
+
+class SuggestingInput(AdminTextInputWidget):
+    """A text box that offers the values already in use, so that one is not spelled two ways."""
+
+    def __init__(self, values: list[str]) -> None:
+        super().__init__()
+        self.values = values
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        box = super().render(name, value, {**(attrs or {}), "list": f"{name}-values"}, renderer)
+        options = format_html_join("", '<option value="{}"></option>', ((each,) for each in self.values))
+        return format_html('{}<datalist id="{}-values">{}</datalist>', box, name, options)
 
 
 def attribute_fields(definition: Definition, *, per_printing: bool) -> dict[str, forms.Field]:
@@ -57,6 +73,12 @@ class CardForm(AttributeForm):
         super().__init__(*args, **kwargs)
         if types := self.game.definition.card_types:
             self.fields["type"] = forms.ChoiceField(choices=_choices(types), required=False)
+        catalogue = catalogue_of(self.game)
+        for each in (catalogue.fields.type, *catalogue.fields.attributes):
+            field = self.fields.get(each.key if each.home == "card" else PREFIX + each.key)
+            if field and each.kind == "choice" and not each.choices:
+                used = sorted(catalogue.value_counts(each).values(), key=lambda pair: -pair[1])
+                field.widget = SuggestingInput([value for value, _ in used[:_MOST_SUGGESTED]])
 
     def given(self) -> dict[str, Any]:
         fields = {name: self.cleaned_data[name] for name in self.Meta.fields}

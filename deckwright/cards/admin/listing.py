@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.db.models.expressions import RawSQL
 from django.db.models.fields.json import KeyTransform
 from django.http import HttpRequest, QueryDict
+from django.utils.html import format_html
 from django.utils.text import Truncator
 
 from deckwright.cards.card import Card as PlainCard
@@ -17,9 +18,10 @@ from deckwright.cards.catalogue.search import Results
 from deckwright.cards.definition.values import show_value
 from deckwright.cards.models import Card, Game
 from deckwright.cards.query import Field
+from deckwright.cards.query.fields import SET
 from deckwright.cards.query.tree import EVERYTHING
 
-_MOST_CHOICES = 100  # a longer filter is no help; the search box takes any value
+_MOST_CHOICES = 300  # a longer filter is no help; the search box takes any value
 
 
 def chosen_game(request: HttpRequest) -> Game | None:
@@ -40,14 +42,22 @@ class GameFilter(admin.SimpleListFilter):
 
     def choices(self, changelist: Any) -> Any:
         """Another game has other fields, so choosing one starts afresh."""
-        for slug, name in [(None, "All"), *self.lookup_choices]:
-            address = f"?game={slug}" if slug else "?"
-            yield {"selected": self.value() == slug, "query_string": address, "display": name}
+        addresses = ["?", *(f"?game={slug}" for slug, _ in self.lookup_choices)]
+        for choice, address in zip(super().choices(changelist), addresses, strict=True):
+            yield {**choice, "query_string": address}
 
 
 def only(cards: QuerySet[Card], found: Iterable[PlainCard]) -> QuerySet[Card]:
     """The rows of cards that the catalogue found. The ids are inline, as there may be too many to bind."""
     return cards.filter(pk__in=RawSQL(",".join(["0", *(str(int(card.id)) for card in found)]), ()))
+
+
+def marked_name(card: Card) -> str:
+    """A card's name, with a mark if it is invented."""
+    if not card.demo:
+        return card.name
+    mark = '<span class="mark" title="A demonstration card: invented, not official">Demo</span>'
+    return format_html(f"{{}} {mark}", card.name)
 
 
 def attribute_column(field: Field) -> Callable[[Card], str | None]:
@@ -61,18 +71,24 @@ def attribute_column(field: Field) -> Callable[[Card], str | None]:
 
 def value_filters(catalogue: Catalogue) -> list[type[admin.SimpleListFilter]]:
     found = facets(Results(catalogue, EVERYTHING))
-    return [_value_filter(catalogue, facet) for facet in found if 1 < len(facet.values) <= _MOST_CHOICES]
+    return [_value_filter(catalogue, facet) for facet in found if _narrows(facet, catalogue)]
+
+
+def _narrows(facet: Facet, catalogue: Catalogue) -> bool:
+    return len(facet.values) <= _MOST_CHOICES and any(each.count < len(catalogue) for each in facet.values)
 
 
 def _value_filter(catalogue: Catalogue, facet: Facet) -> type[admin.SimpleListFilter]:
     terms = {show_value(each.value): each.term for each in facet.values}
+    sets = {code: each.name for code, each in catalogue.sets.items()} if facet.field == SET.key else {}
 
     class ValueFilter(admin.SimpleListFilter):
+        template = "admin/cards/card/filter.html"
         title = facet.label
         parameter_name = f"by_{facet.field}"
 
         def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-            return [(value, value) for value in terms]
+            return [(value, sets.get(value, value)) for value in terms]
 
         def queryset(self, request: HttpRequest, queryset: QuerySet[Card]) -> QuerySet[Card]:
             if (value := self.value()) is None:

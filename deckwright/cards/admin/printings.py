@@ -11,15 +11,9 @@ from django.utils.html import format_html
 
 from deckwright.cards import services
 from deckwright.cards.admin.forms import PrintingForm, attribute_fields
-from deckwright.cards.admin.listing import GameFilter, chosen_game
+from deckwright.cards.admin.listing import GameFilter, chosen_game, marked_name
 from deckwright.cards.images import store_image
 from deckwright.cards.models import Card, Printing
-
-
-def thumbnail(printing: Printing) -> str:
-    if not printing.image:
-        return "None"
-    return format_html('<img src="{}" alt="The stored image" height="180">', printing.image.url)
 
 
 class PrintingInline(admin.StackedInline):
@@ -29,7 +23,9 @@ class PrintingInline(admin.StackedInline):
 
     @admin.display(description="Image")
     def current_image(self, printing: Printing) -> str:
-        return thumbnail(printing)
+        if not printing.image:
+            return "None"
+        return format_html('<img src="{}" alt="The stored image" height="180">', printing.image.url)
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         game = obj.game if obj else chosen_game(request)
@@ -75,10 +71,18 @@ class PrintingGameFilter(GameFilter):
 
 @admin.register(Printing)
 class PrintingAdmin(admin.ModelAdmin):
-    list_display = ("card", "set", "number", "rarity", "artist")
+    list_display = ("card_name", "game", "set", "number", "rarity", "artist")
     list_filter = (PrintingGameFilter,)
-    list_select_related = ("card", "set")
+    list_select_related = ("card__game", "set")
     search_fields = ("card__name", "set__code", "set__name", "number", "artist")
+
+    @admin.display(description="Card", ordering="card__name")
+    def card_name(self, printing: Printing) -> str:
+        return marked_name(printing.card)
+
+    @admin.display(ordering="card__game__name")
+    def game(self, printing: Printing) -> str:
+        return printing.card.game.name
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

@@ -7,10 +7,14 @@ from django.contrib import admin
 from django.db import transaction
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
 
 from deckwright.cards import services
-from deckwright.cards.admin.listing import GameFilter
+from deckwright.cards.admin.listing import GameFilter, chosen_game
+from deckwright.cards.catalogue.facets import term_for
 from deckwright.cards.models import CardSet
+from deckwright.cards.query.fields import SET
 from deckwright.config.forms import reporting_to
 
 
@@ -30,6 +34,7 @@ class SetAdmin(admin.ModelAdmin):
     fields = ("game", "code", "name", "released_on")
     list_display = ("name", "code", "game", "released_on", "printing_count")
     list_filter = (GameFilter,)
+    list_select_related = ("game",)
     search_fields = ("name", "code")
     ordering = ("game", "released_on", "pk")
 
@@ -37,8 +42,13 @@ class SetAdmin(admin.ModelAdmin):
         return super().get_queryset(request).annotate(printing_count=Count("printings"))
 
     @admin.display(description="Printings", ordering="printing_count")
-    def printing_count(self, card_set: Any) -> int:
-        return card_set.printing_count
+    def printing_count(self, card_set: Any) -> str:
+        query = {"game": card_set.game.slug, "q": term_for(SET, card_set.code)}
+        address = reverse("admin:cards_card_changelist", query=query)
+        return format_html('<a href="{}">{}</a>', address, f"{card_set.printing_count:,}")
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        return {"game": chosen_game(request)}
 
     def get_readonly_fields(self, request: HttpRequest, obj: CardSet | None = None) -> tuple[str, ...]:
         return ("game",) if obj else ()
