@@ -6,6 +6,8 @@ from functools import wraps
 from typing import Any, TypeVar, cast
 
 from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import render
 
@@ -21,7 +23,7 @@ def page(*methods: str, scope: str = "api", posts: str = "") -> Callable[[View],
     """Make a view a page that takes these methods (GET by default) and counts against a rate limit.
 
     `posts` is another scope for its POST requests. An `InputError` that the view lets out becomes
-    our 400 page, or 409 for a `Conflict`.
+    our 400 page, or 409 for a `Conflict`. A visitor who is refused permission is asked to sign in.
     """
     allowed = list(methods or ["GET"])
     allowed += ["HEAD"] if "GET" in allowed else []
@@ -36,6 +38,11 @@ def page(*methods: str, scope: str = "api", posts: str = "") -> Callable[[View],
                 return view(request, *args, **kwargs)
             except Throttled as error:
                 return _too_many(request, error.seconds)
+            except PermissionDenied:
+                if request.user.is_authenticated or wants_fragment(request):
+                    raise
+                sender = request.headers.get("Referer", "/")  # the sign-in page checks where this leads
+                return redirect_to_login(sender if request.method == "POST" else request.get_full_path())
             except InputError as error:
                 status = 409 if isinstance(error, Conflict) else 400
                 return render(
@@ -86,6 +93,13 @@ def _wrong_method(request: HttpRequest, allowed: list[str]) -> HttpResponse:
 
 
 def _too_many(request: HttpRequest, seconds: int) -> HttpResponse:
-    response = render(request, "429.html", {"seconds": seconds}, status=429)
+    context: dict[str, Any] = {"seconds": seconds}
+    if request.method == "POST" and not wants_fragment(request):
+        # A password is never written into a page, and a page cannot hold a file.
+        has_password = any("password" in name for name in request.POST)
+        kept = [name for name in request.POST if "password" not in name and name != "csrfmiddlewaretoken"]
+        context["typed"] = [(name, value) for name in kept for value in request.POST.getlist(name)]
+        context["withheld"] = "password" if has_password else "file" if request.FILES else ""
+    response = render(request, "429.html", context, status=429)
     response.headers["Retry-After"] = str(seconds)
     return response

@@ -177,6 +177,21 @@ def test_work_survives_failed_requests(new_page, user, own_deck, expected_errors
     assert names(own_deck)["Fire Fang"] == 1
 
 
+def test_saving_again_after_a_lost_first_answer_makes_one_deck(new_page, user, monsuno, expected_errors):
+    expected_errors += ["ERR_FAILED", "htmx:"]
+    page = new_page(user)
+    page.goto("/games/monsuno/build/")
+    add(page, "Fire Fang")
+    page.route("**/save/", lambda route: (route.fetch(), route.abort()), times=1)
+    button(page, "Save").click()
+    expect(page.locator("#save-failed")).to_be_visible()
+    page.reload()
+    add(page, "Fire Fang")
+    button(page, "Save").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Untitled deck")
+    assert [names(deck) for deck in user.decks.all()] == [{"Fire Fang": 2}]
+
+
 def test_the_second_tab_to_save_is_told_and_keeps_its_edits(new_page, user, own_deck, assert_accessible):
     first = new_page(user)
     second = first.context.new_page()

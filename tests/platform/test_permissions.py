@@ -29,7 +29,6 @@ POLICIES = {
     "read deck": ("YYYYY", "--Y--", "---YY"),
     "copy deck": ("SYYYY", "--Y--", "---YY"),
     "edit deck": ("SNYNN", "--Y--", "---NN"),
-    "deck's page": ("NNYNN", "--Y--", "---NN"),
     "own match": ("--Y--", "--Y--", "-----"),
     "own thing": ("S-Y--", "S-Y--", "S-Y--"),
 }
@@ -82,10 +81,10 @@ TABLE = {
     **rows("games/<game>/manage/", "publish/ delete/", {"POST": "edit game"}),
     **rows("decks/<key>/", " export/ history/ compare/", {"GET": "read deck"}),
     "decks/<key>/simulate/": {"GET": "read deck"},
-    "decks/<key>/delete/": {"GET POST": "deck's page"},
+    "decks/<key>/delete/": {"GET POST": "edit deck"},
     "decks/<key>/copy/": {"POST": "copy deck"},
-    "decks/<key>/edit/": {"GET": "deck's page"},
-    **rows("decks/<key>/", "share/ history/<number>/restore/", {"POST": "deck's page"}),
+    "decks/<key>/edit/": {"GET": "edit deck"},
+    **rows("decks/<key>/", "share/ history/<number>/restore/", {"POST": "edit deck"}),
     "matches/<key>/": {"GET POST": "own match"},
 }
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")

@@ -90,6 +90,15 @@ def test_pages_past_the_rate_limit_say_how_long_to_wait(client, settings, frozen
     assert f"Try again in {response['Retry-After']} seconds" in response.text
 
 
+def test_a_form_past_the_rate_limit_keeps_what_was_typed_but_no_password(client, settings, frozen_minute):
+    settings.RATE_LIMITS = {"sign-in": 1}
+    sign_up(client, "")
+    response = sign_up(client, '"sailor')
+    assert response.status_code == 429
+    assert '<input type="hidden" name="username" value="&quot;sailor">' in response.text
+    assert PASSWORD not in response.text
+
+
 def test_changing_a_password_needs_the_old_one(signed_in, user):
     data = {"new_password1": NEW_PASSWORD, "new_password2": NEW_PASSWORD}
     assert signed_in.post("/accounts/password/", {**data, "old_password": "wrong"}).status_code == 200

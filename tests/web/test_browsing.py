@@ -248,7 +248,7 @@ def test_a_private_game_is_only_for_its_maintainers(client, make_game, user, oth
         assert ("/games/tides/" in client.get("/").text) == (who == user)
 
 
-def test_no_pages_query_count_grows_with_its_rows(client, tides, make_game, make_user, user):
+def test_no_pages_query_count_grows_with_its_rows(client, tides, make_game, make_user, user, api_as):
     pages = [
         "/",
         "/games/tides/",
@@ -258,6 +258,13 @@ def test_no_pages_query_count_grows_with_its_rows(client, tides, make_game, make
         "/games/tides/syntax/",
     ]
     pages += ["/accounts/", "/accounts/data/", "/accounts/delete/"]
+    pages += ["/games/tides/lists/open/spring/", "/games/tides/manage/", "/games/tides/manage/definition/"]
+
+    def ban(name, day, cards):
+        given = {"name": name, "starts_on": f"2020-01-0{day}", "banned": cards}
+        api = api_as(user)
+        api.delete(f"/api/v1/games/tides/formats/open/lists/{name}/")
+        assert api.post("/api/v1/games/tides/formats/open/lists/", given).status_code == 201
 
     def counts():
         found = {}
@@ -269,6 +276,8 @@ def test_no_pages_query_count_grows_with_its_rows(client, tides, make_game, make
 
     client.force_login(user)
     share(user, tides, "cutter")
+    tides.maintainers.add(user)
+    ban("spring", 9, ["Gale"])
     few = counts()
     for n in range(4):
         make_game(DEFINITION.replace("slug: tides", f"slug: tides-{n}"), CARDS, maintainer=user)
@@ -276,6 +285,9 @@ def test_no_pages_query_count_grows_with_its_rows(client, tides, make_game, make
         share(make_user(f"sailor{n}"), tides, "cutter")
         share(user, tides, "cutter")
         client.post("/accounts/", {"name": f"token {n}"})
+        tides.maintainers.add(make_user(f"keeper{n}"))
+        ban(f"winter-{n}", n + 1, ["Haven"])
+    ban("spring", 9, [f"Raft {n}" for n in range(4)])
     assert counts() == few
 
 

@@ -123,6 +123,22 @@ def test_a_violation_points_at_its_cards_but_a_short_deck_blames_none(tab):
     assert "data-point" not in tab.html
 
 
+def test_a_long_deck_that_is_only_too_long_blames_no_card(client, make_game):
+    text = "format_version: 1\nslug: trial\nname: Trial\nformats: {open: {rules: [{id: size, max: 9}]}}"
+    make_game(text, [{"name": f"c{n}"} for n in range(10)])
+    tab = Tab(client)
+    tab.do("change " + " ".join(f"c{n}:main:1" for n in range(10)))
+    assert 'class="fault bad"' in tab.html
+    assert "data-point" not in tab.html
+
+
+def test_a_demonstration_card_is_marked_in_a_violation_and_in_a_suggestion(tab):
+    tab.do("change dog:main:3")
+    assert re.search(r'data-point="dog"[^>]*>[^<]* <span class="badge demo"', tab.html)
+    tab.post("paste", pasted="1 <i>Dig</i>\n1 Queeen")
+    assert re.findall("“([^”]*)” is a demonstration card", html.unescape(tab.html)) == ["<i>Dog</i>"]
+
+
 def test_the_search_takes_filters_an_order_and_a_zone(tab):
     tab.do(q="cost>=1", ordering="-cost")
     assert tab.found() == ["cat", "bee"]
@@ -203,7 +219,7 @@ def test_a_pasted_or_uploaded_list_is_offered_with_its_name(tab):
 
 def test_a_list_with_bad_lines_names_each_and_offers_nothing(tab):
     tab.post("paste", pasted="2 Ant\n2 Queeen\n3 Zebra")
-    assert re.findall(r"line (\d)", tab.html) == ["2", "3"]
+    assert re.findall(r"Line (\d)", tab.html) == ["2", "3"]
     assert "data-edit" not in tab.html
 
 
@@ -233,6 +249,21 @@ def test_saving_again_after_a_lost_answer_is_no_conflict_and_no_new_version(two_
     for _ in range(2):
         assert "Deck-Saved" in tab.post("save", revision=1).headers
     assert stored()[0] == 2
+
+
+def test_a_first_save_tried_again_makes_one_deck_with_the_latest_cards(tab, user):
+    tab.client.force_login(user)
+    for cards in ("ant:main:1", "ant:main:1", "ant:main:2"):
+        assert "Deck-Saved" in tab.post("save", cards=cards, attempt="7").headers
+    assert stored() == (2, {"ant": 2})
+
+
+def test_a_first_save_tried_again_never_undoes_a_change_made_elsewhere(tab, user):
+    tab.client.force_login(user)
+    key = tab.post("save", name="First", attempt="7").headers["Deck-Saved"].split("/")[2]
+    Tab(tab.client).post("save", deck=key, revision=1, name="Elsewhere")
+    tab.post("save", name="Again", attempt="7")
+    assert sorted(Deck.objects.values_list("name", flat=True)) == ["Again", "Elsewhere"]
 
 
 def test_sharing_in_another_tab_is_no_conflict_and_is_not_undone(two_tabs, client):
@@ -269,7 +300,7 @@ def test_a_private_games_builder_is_404_to_outsiders(client, make_game, user, ot
     assert {Tab(client).post(route).status_code for route in ("step", "paste", "save", "export")} == {404}
 
 
-def test_a_click_makes_one_query_however_large_the_deck(tab, django_assert_num_queries):
+def test_a_click_makes_at_most_one_query_however_large_the_deck(tab, django_assert_max_num_queries):
     tab.do()
-    with django_assert_num_queries(1):
+    with django_assert_max_num_queries(1):
         tab.do(f"replace {LEGAL} cat:main:1 dog:maybe:1")

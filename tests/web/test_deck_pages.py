@@ -104,6 +104,12 @@ def test_others_may_read_and_copy_an_unlisted_deck_but_not_find_or_change_it(cli
     assert (copy.visibility, list_of(copy)) == ("private", list_of(deck))
 
 
+def test_a_visitor_who_tries_to_change_a_deck_signs_in_and_comes_back(client, make_deck):
+    address = f"/decks/{make_deck().key}/"
+    assert client.get(f"{address}edit/").url == f"/accounts/sign-in/?next={address}edit/"
+    assert client.post(f"{address}share/", headers={"Referer": address}).url.endswith(f"?next={address}")
+
+
 def test_the_owner_shares_and_deletes(client, make_deck, user):
     key = make_deck(visibility="private").key
     client.force_login(user)
@@ -148,6 +154,11 @@ def test_public_decks_are_found_by_card_format_and_legality(client, make_deck):
     assert listed(client.get("/decks/?game=trial&format=standard")) == ["Bees", "Broken"]
     assert listed(client.get("/decks/?card=Ant&legal=true")) == ["Wild"]
     assert listed(client.get("/decks/?legal=false")) == ["Broken"]
+
+
+def test_the_deck_search_completes_a_cards_name(client, make_deck):
+    game = make_deck().game.slug
+    assert '<option value="Ant">' in client.get("/decks/", {"game": game, "card": "an"}).text
 
 
 def test_a_mistyped_card_keeps_what_was_typed_and_suggests_a_name(client, make_deck):

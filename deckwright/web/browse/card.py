@@ -10,12 +10,14 @@ from deckwright.cards.catalogue.facets import term_for
 from deckwright.cards.catalogues import open_catalogue
 from deckwright.cards.query import Field
 from deckwright.cards.query.fields import SET, SLUG
+from deckwright.core.problems import Problem
 from deckwright.decks.faces import png_url
 from deckwright.decks.models import Deck, Entry, Visibility
 from deckwright.validation.rulebooks import rulebook_for
 from deckwright.web.browse.games import SHOWN_DECKS
 from deckwright.web.browse.panels import label_of
 from deckwright.web.pages import page
+from deckwright.web.suggestions import explained
 
 _PREVIEW_LENGTH = 300
 
@@ -28,8 +30,8 @@ def card(request: HttpRequest, game: str, slug: str) -> HttpResponse:
     catalogue = open_catalogue(request.user, game)
     if (found := catalogue.get(slug)) is None:
         near = names.nearest_names(catalogue, slug.replace("-", " "), 1)
-        hint = "".join(f" Did you mean “{name}”?" for name in near)
-        raise Http404(f"{catalogue.definition.name} has no card “{slug}”.{hint}")
+        message = f"{catalogue.definition.name} has no card “{slug}”."
+        raise Http404(explained(catalogue, Problem("not_found", message, suggestions=near)))
     definition, printings, facts = catalogue.definition, found.printings, _facts(catalogue, found)
     holders = Entry.objects.filter(card=found.id).values("deck")
     context = {

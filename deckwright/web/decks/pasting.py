@@ -13,6 +13,7 @@ from deckwright.decks.files import read_deck_file
 from deckwright.web.decks.draft import write_lines
 from deckwright.web.decks.listing import zones_of
 from deckwright.web.pages import page
+from deckwright.web.suggestions import explained
 
 
 @page("POST")
@@ -21,7 +22,7 @@ def paste(request: HttpRequest, game: str) -> HttpResponse:
     try:
         context = _read(request, catalogue)
     except InputError as error:
-        context = {"problems": error.problems}
+        context = {"problems": [explained(catalogue, problem) for problem in error.problems]}
     return render(request, "decks/builder/pasted.html", context)
 
 

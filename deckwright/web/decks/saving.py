@@ -24,6 +24,7 @@ from deckwright.web.decks.listing import changes_between
 from deckwright.web.pages import page
 
 _DETAILS = ("name", "format", "notes")
+_KEPT_ATTEMPTS = 10
 
 
 @page("POST")
@@ -67,10 +68,21 @@ def _submitted(catalogue: Catalogue, request: HttpRequest) -> DeckFile:
 
 
 def _create(request: HttpRequest, game: Game, file: DeckFile) -> HttpResponse:
-    deck = create_deck(
-        actor=request.user, game=game, name=file.name, cards=file.cards, format=file.format, notes=file.notes
-    )
-    messages.success(request, "Saved to your decks. Only you can see it until you share it.")
+    """A save whose answer was lost comes again as the same `attempt`, and goes to the deck that it made.
+
+    If that deck has since been changed elsewhere, it is left alone and the draft becomes another.
+    """
+    attempt, attempts = request.POST.get("attempt", "")[:40], request.session.get("first saves", {})
+    key, revision = attempts.pop(attempt, ("", 0))
+    if deck := game.decks.filter(key=key, revision=revision).first():
+        if _contents(get_revision(deck, revision)) != _contents_of(file):
+            update_deck(actor=request.user, deck=deck, revision=revision, **_fields(file))
+    else:
+        deck = create_deck(actor=request.user, game=game, **_fields(file))
+        messages.success(request, "Saved to your decks. Only you can see it until you share it.")
+    if attempt:
+        attempts[attempt] = (deck.key, deck.revision)
+        request.session["first saves"] = dict(list(attempts.items())[-_KEPT_ATTEMPTS:])
     return _answer(request, deck)
 
 
@@ -82,25 +94,25 @@ def _update(request: HttpRequest, game: Game, key: str, file: DeckFile) -> HttpR
     seen = request.POST.get("revision", "")
     base = get_revision(deck, int(seen) if seen.isdecimal() and len(seen) < 10 else 0)
     latest = get_revision(deck, deck.revision)
-    if _contents(latest) == (file.name, file.format, file.notes, file.cards.as_json()):
+    if _contents(latest) == _contents_of(file):
         return _answer(request, deck)
     # Sharing a deck adds a version that changes nothing here, so it is no conflict.
     expected = latest if _contents(latest) == _contents(base) else base
     try:
-        update_deck(
-            actor=request.user,
-            deck=deck,
-            revision=expected.number,
-            name=file.name,
-            cards=file.cards,
-            format=file.format,
-            notes=file.notes,
-        )
+        update_deck(actor=request.user, deck=deck, revision=expected.number, **_fields(file))
     except Conflict:
         if (latest := deck.revisions.latest("number")) == expected:
             raise
         return _answer(request, conflict=_conflict(catalogue_of(game), base, latest, file))
     return _answer(request, deck)
+
+
+def _fields(file: DeckFile) -> dict[str, Any]:
+    return {name: getattr(file, name) for name in (*_DETAILS, "cards")}
+
+
+def _contents_of(file: DeckFile) -> tuple[Any, ...]:
+    return file.name, file.format, file.notes, file.cards.as_json()
 
 
 def _contents(revision: Revision) -> tuple[Any, ...]:

@@ -7,14 +7,18 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from deckwright.cards.catalogue import names
 from deckwright.cards.catalogues import open_catalogue
 from deckwright.cards.models import Game
 from deckwright.core.problems import InputError
 from deckwright.decks.filters import DeckFilter
 from deckwright.decks.models import Deck, Visibility
 from deckwright.web.pages import page
+from deckwright.web.suggestions import explained
 
 _DECKS_A_PAGE = 24
+_COMPLETIONS = 8
+_LONGEST_NAME = 400
 _ORDERINGS = {"": "Last changed", "-created_at": "Newest", "name": "Name"}
 
 
@@ -33,7 +37,12 @@ def search(request: HttpRequest) -> HttpResponse:
         catalogue = context["catalogue"] = open_catalogue(request.user, game)
         definition = catalogue.definition
         context["formats"] = [(slug, definition.format_name(slug)) for slug in definition.formats]
-        context["card"] = catalogue.get(asked.get("card", ""))
+        typed = asked.get("card", "")[:_LONGEST_NAME]
+        context["card"] = next(iter(names.candidates(catalogue, typed)), None) if typed else None
+        context["completions"] = [
+            (names.distinct_name(catalogue, card), card.demo)
+            for card in names.complete(catalogue, typed, _COMPLETIONS)
+        ]
     decks = Deck.objects.listed_for(request.user)
     decks = decks.filter(owner=request.user.pk) if mine else decks.filter(visibility=Visibility.PUBLIC)
     chosen = DeckFilter(asked, queryset=decks, request=request)
@@ -42,5 +51,5 @@ def search(request: HttpRequest) -> HttpResponse:
         if not errors:
             context["page"] = Paginator(chosen.qs, _DECKS_A_PAGE).get_page(asked.get("page"))
     except InputError as error:
-        errors = [problem.detail for problem in error.problems]
+        errors = [explained(catalogue, each) if game else each.detail for each in error.problems]
     return render(request, "decks/search.html", {**context, "asked": asked, "errors": errors})

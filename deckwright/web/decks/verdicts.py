@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from deckwright.cards.card import Card
 from deckwright.cards.catalogue import Catalogue
+from deckwright.validation.rules.decklist import DeckList
 from deckwright.validation.rules.verdict import Meter, Verdict, Violation
 
 _MOST_FAULTS = 40
@@ -39,7 +40,7 @@ def meters_of(verdict: Verdict) -> list[Gauge]:
 
 def faults_of(catalogue: Catalogue, verdict: Verdict) -> list[Fault]:
     faults = [
-        Fault(violation.message, tone, _culprits(catalogue, violation))
+        Fault(violation.message, tone, _culprits(catalogue, verdict.deck, violation))
         for tone, violations in (("bad", verdict.violations), ("warn", verdict.warnings))
         for violation in violations
     ]
@@ -49,11 +50,16 @@ def faults_of(catalogue: Catalogue, verdict: Verdict) -> list[Fault]:
     return faults
 
 
-def _culprits(catalogue: Catalogue, violation: Violation) -> tuple[Card, ...]:
-    """When there is too little of something, the cards that are there are not at fault."""
+def _culprits(catalogue: Catalogue, deck: DeckList, violation: Violation) -> tuple[Card, ...]:
+    """No card is at fault when there is too little of something, or when a long zone is just too long."""
     if violation.min is not None and violation.actual < violation.min:
         return ()
-    return tuple(dict.fromkeys(catalogue.cards[catalogue.rows[slug]] for slug in violation.cards))
+    cards = dict.fromkeys(catalogue.cards[catalogue.rows[slug]] for slug in violation.cards)
+    if violation.max and len(cards) > _MOST_NAMED:
+        zones = {entry.zone for entry in deck.entries if entry.card in cards}
+        if all(entry.card in cards for entry in deck.entries if entry.zone in zones):
+            return ()
+    return tuple(cards)
 
 
 def _gauge(meter: Meter) -> Gauge:

@@ -9,7 +9,7 @@ const builder = (() => {
   const form = byId("builder");
   const field = (name) => form.elements[name];
   const SAVED = ["cards", "name", "format", "notes"];
-  const WORK = [...SAVED, "locks", "undo", "redo", "revision"];
+  const WORK = [...SAVED, "locks", "undo", "redo", "revision", "attempt"];
   const MOST_EDITS = 25;
   const snapshot = () => JSON.stringify(SAVED.map((name) => field(name).value));
   const kept = new KeptDraft(`${form.dataset.game}:${field("deck").value || "new"}`, [...form.elements, byId("pasted")]);
@@ -102,11 +102,15 @@ const builder = (() => {
     return worked;
   }
 
-  // A save is never sent again unasked: it may have arrived, and only its answer been lost.
+  // A save may have arrived, and only its answer been lost. Its `attempt` stays until one is answered,
+  // so that the server knows a second try from a second deck.
   async function save(how) {
     const sent = snapshot();
+    field("attempt").value ||= crypto.getRandomValues(new Uint32Array(2)).join("-");
+    keep();
     form.inert = how === "new" || !form.dataset.address; // a first save leaves the page, which would lose a late edit
     const answer = await post(form.dataset.save, { how }, byId("save-failed"));
+    if (answer.status === 200) field("attempt").value = "";
     const address = answer.getResponseHeader("Deck-Saved");
     form.inert &&= Boolean(address);
     if (!address) {
