@@ -31,7 +31,8 @@ def api_shortcut(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         if not request.path_info.startswith(API_PREFIX):
             return get_response(request)
-        request.get_host()  # refuses a host that is not ours
+        # For links to other pages. `get_host` also refuses a host that is not ours.
+        vars(request)["origin"] = f"{request.scheme}://{request.get_host()}"
         try:
             _check(request)
         except InputError as error:

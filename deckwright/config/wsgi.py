@@ -4,13 +4,21 @@ import os
 from collections.abc import Iterable
 from typing import Any
 
+from django.conf import settings
+from django.core.cache import close_caches
+from django.core.signals import request_finished, request_started
 from django.core.wsgi import get_wsgi_application
+from django.db import reset_queries
 
 from deckwright.core.memory import release_large_blocks
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "deckwright.config.settings")
 release_large_blocks()
 _django = get_wsgi_application()
+# On every request, these walk things that Deckwright does not use: caches, and the debug log of queries.
+request_finished.disconnect(close_caches)
+if not settings.DEBUG:
+    request_started.disconnect(reset_queries)
 
 
 def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:

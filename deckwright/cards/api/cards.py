@@ -3,7 +3,7 @@
 from typing import Any
 
 import orjson
-from django.http import Http404
+from django.http import Http404, HttpResponse
 from drf_spectacular.utils import OpenApiExample, OpenApiParameter, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -15,6 +15,8 @@ from deckwright.cards.catalogue import Catalogue
 from deckwright.cards.catalogue.search import Results, search
 from deckwright.cards.catalogues import catalogue_of
 from deckwright.cards.query import describe
+from deckwright.config.api.json import rendered
+from deckwright.config.api.pagination import Pagination
 from deckwright.config.api.views import validated
 
 SEARCH_PARAMETERS = [
@@ -59,12 +61,10 @@ class CardsView(MaintainedView):
         responses={200: CardPageSerializer, **NOT_MODIFIED},
     )
     @cached_by_revision
-    def get(self, request: Request, game: str) -> Response:
-        results = search_of(self.catalogue, request)
-        page: Any = self.paginate_queryset(results)
-        response = self.get_paginated_response([orjson.Fragment(card.json) for card in page])
-        response.data["description"] = describe(results.query)
-        return response
+    def get(self, request: Request, game: str) -> HttpResponse:
+        results, pages = search_of(self.catalogue, request), Pagination()
+        cards = b"[%b]" % b",".join([card.json for card in pages.paginate_queryset(results, request)])
+        return rendered(pages.page_of(orjson.Fragment(cards)) | {"description": describe(results.query)})
 
     @extend_schema(
         operation_id="cards_create",
@@ -86,8 +86,8 @@ class CardView(MaintainedView):
         operation_id="cards_retrieve", summary="One card", responses={200: CardSerializer, **NOT_MODIFIED}
     )
     @cached_by_revision
-    def get(self, request: Request, game: str, slug: str) -> Response:
-        return Response(stored_json(self.catalogue, slug))
+    def get(self, request: Request, game: str, slug: str) -> HttpResponse:
+        return rendered(stored_json(self.catalogue, slug))
 
     @extend_schema(operation_id="cards_update", summary="Replace a card; its printings stay unless given")
     def put(self, request: Request, game: str, slug: str) -> Response:

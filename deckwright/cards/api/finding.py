@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import orjson
-from django.http import Http404, StreamingHttpResponse
+from django.http import Http404, HttpResponse, StreamingHttpResponse
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
@@ -21,6 +21,7 @@ from deckwright.cards.catalogue.facets import facets
 from deckwright.cards.catalogue.syntax import syntax_of
 from deckwright.cards.query.parser import check_text
 from deckwright.config.api.errors import NoMatch
+from deckwright.config.api.json import rendered
 from deckwright.config.api.pagination import whole_number
 from deckwright.config.api.throttling import HeavyThrottle
 from deckwright.config.api.views import validated
@@ -50,12 +51,12 @@ class AutocompleteView(FindingView):
         responses={200: serializers.CompletionsSerializer, **NOT_MODIFIED},
     )
     @cached_by_revision
-    def get(self, request: Request, game: str) -> Response:
+    def get(self, request: Request, game: str) -> HttpResponse:
         limit = whole_number(request.query_params, "limit", 20)
         LIMITS.enforce("page_size", limit, "{} names were asked for", field="limit")
         cards = names.complete(self.catalogue, self.text("q"), limit)
         results = [{"slug": card.slug, "name": card.name, "demo": card.demo} for card in cards]
-        return Response({"count": len(results), "next": None, "previous": None, "results": results})
+        return rendered({"count": len(results), "next": None, "previous": None, "results": results})
 
 
 class NamedView(FindingView):

@@ -9,8 +9,6 @@ router = SimpleRouter()
 router.register("sets", SetViewSet, "set")
 
 in_game = [
-    path("cards/", CardsView.as_view(), name="card-list"),
-    path("cards/<str:slug>/", CardView.as_view(), name="card-detail"),
     path("autocomplete/", finding.AutocompleteView.as_view(), name="autocomplete"),
     path("named/", finding.NamedView.as_view(), name="named"),
     path("random/", finding.RandomView.as_view(), name="random"),
@@ -21,4 +19,8 @@ in_game = [
     *router.urls,
 ]
 
-urlpatterns = [path("games/<str:game>/", include(in_game))]
+urlpatterns = [
+    path("games/<str:game>/cards/<str:slug>/", CardView.as_view(), name="card-detail"),
+    path("games/<str:game>/cards/", CardsView.as_view(), name="card-list"),
+    path("games/<str:game>/", include(in_game)),
+]

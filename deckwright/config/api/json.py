@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import IO, Any
 
 import orjson
+from django.http import HttpResponse
 from rest_framework import parsers, renderers
 from rest_framework.exceptions import ParseError
 from rest_framework.negotiation import DefaultContentNegotiation
@@ -41,6 +42,11 @@ class JSONRenderer(renderers.BaseRenderer):
         self, data: Any, accepted_media_type: str | None = None, renderer_context: Any = None
     ) -> bytes:
         return b"" if data is None else orjson.dumps(data, default=str)
+
+
+def rendered(data: Any) -> HttpResponse:
+    """An answer that skips DRF's deferred rendering, for routes where its cost would show."""
+    return HttpResponse(orjson.dumps(data), content_type=JSONRenderer.media_type)
 
 
 class Negotiation(DefaultContentNegotiation):

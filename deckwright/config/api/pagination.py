@@ -1,5 +1,6 @@
 """Lists as `{count, next, previous, results}`, from a queryset or any sequence."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,6 +13,7 @@ from deckwright.core.limits import LIMITS
 from deckwright.core.problems import refuse
 
 DEFAULT_PAGE_SIZE = 50
+_PAGE = re.compile("&page=[^&]*")
 
 
 def whole_number(parameters: Mapping[str, Any], name: str, default: int, *, least: int = 1) -> int:
@@ -42,23 +44,19 @@ class Pagination(PageNumberPagination):
         return list(queryset[(self._number - 1) * size : self._number * size])
 
     def get_paginated_response(self, data: Any) -> Response:
-        return Response(
-            {
-                "count": self._count,
-                "next": self._link(self._number + 1),
-                "previous": self._link(self._number - 1),
-                "results": data,
-            }
-        )
+        return Response(self.page_of(data))
+
+    def page_of(self, results: Any) -> dict[str, Any]:
+        return {
+            "count": self._count,
+            "next": self._link(self._number + 1),
+            "previous": self._link(self._number - 1),
+            "results": results,
+        }
 
     def _link(self, number: int) -> str | None:
         if not 1 <= number <= self._last:
             return None
         request: Any = self.request._request  # type: ignore[union-attr]
-        pairs = [
-            pair
-            for pair in request.META.get("QUERY_STRING", "").split("&")
-            if pair.partition("=")[0] != "page"
-        ]
-        query = "&".join(filter(None, (*pairs, f"page={number}")))
-        return f"{request.scheme}://{request.get_host()}{request.path}?{query}"
+        query = _PAGE.sub("", f"&{request.META.get('QUERY_STRING', '')}").rstrip("&") + f"&page={number}"
+        return f"{request.origin}{request.path}?{query[1:]}"
