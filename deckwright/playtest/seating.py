@@ -63,7 +63,8 @@ def seat_decks(
             raise _illegal(entrant, format_name, verdict.as_json())
     if shared and given:
         if any(each.cards.as_json() != given[0].cards.as_json() for each in given):
-            raise refuse("bad_seats", "In this game one deck sets the table for everyone.", field="decks")
+            message = "In this game one deck sets the table for everyone, so choose only one."
+            raise refuse("bad_seats", message, field="decks")
         given = [given[0]] * seats
     if len(given) == seats:
         return _freeze(catalogue, format, given)

@@ -1,10 +1,11 @@
 """What the simulator must find for every bundled game's starter decks."""
 
 from functools import cache
+from statistics import fmean
 
 import pytest
 
-from tests.playtest.balance import contests
+from tests.playtest.balance import contests, sensible_against_random
 from tests.playtest.bundled import PLAYABLE, pairings, setup_of
 
 pytestmark = pytest.mark.parametrize("game", PLAYABLE)
@@ -33,10 +34,5 @@ def test_no_pairing_of_starter_decks_is_worse_than_35_to_65(game):
 
 def test_the_sensible_bot_beats_the_random_one(game):
     pairs = list(pairings(game))
-    each = -(-150 // len(pairs))
-    wins = sum(
-        report["wins"][bots.index("sensible")]
-        for bots in (("sensible", "random"), ("random", "sensible"))
-        for _, report in contests(game, bots, each)
-    )
-    assert wins / (2 * each * len(pairs)) >= setup_of(game, *pairs[0]).engine.bot_target
+    shares = sensible_against_random(game, 2 * -(-150 // len(pairs)))
+    assert fmean(shares.values()) >= setup_of(game, *pairs[0]).engine.bot_target

@@ -39,6 +39,11 @@ def test_the_manuals_example_prints_a_report_and_a_progress_bar(command, monsuno
     assert "200/200" in outcome.err
 
 
+def test_the_printed_report_numbers_players_that_share_a_deck_and_a_bot(command, monsuno):
+    printed = command("simulate", "monsuno", "Eklipse", "Eklipse", "--games", 2).out
+    assert "Win rate when drawn: 2. Eklipse Starter" in printed
+
+
 def test_a_deck_is_a_file_a_starters_name_or_an_id(command, own_deck):
     def names(*decks):
         return [player["deck"] for player in report_of(command, *decks, "--games", 1)["players"]]

@@ -1,6 +1,5 @@
 """The routes under `matches/`. A visitor's match is open to whoever has its id."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import django_filters
@@ -19,7 +18,7 @@ from deckwright.cards.models import Game
 from deckwright.config.api.errors import Refusal
 from deckwright.config.api.pagination import whole_number
 from deckwright.config.api.views import validated
-from deckwright.core.problems import placed, refuse
+from deckwright.core.problems import placed
 from deckwright.decks.filters import StrictBooleanFilter
 from deckwright.playtest import services
 from deckwright.playtest.api.serializers import (
@@ -79,7 +78,7 @@ class MatchesView(MatchRoute):
     def post(self, request: Request) -> Response:
         actor, given = actor_of(request), validated(NewMatchSerializer, request.data)
         game = get_game(actor, given.pop("game"))
-        decks = _choices(game, given.pop("decks", []), request.data)
+        decks = _choices(game, given.pop("decks", []))
         try:
             match, session = services.start_match(actor=actor, game=game, decks=decks, **given)
         except IllegalDeck as error:
@@ -87,9 +86,7 @@ class MatchesView(MatchRoute):
         return Response(match_as_json(match, session), status=201)
 
 
-def _choices(game: Game, decks: list[Any], body: Mapping[str, Any]) -> list[services.Choice]:
-    for key in body.keys() & {"cards", "list"}:
-        raise refuse("misplaced_deck", f'Send a deck inside `decks`: "decks": [{{"{key}": …}}].', field=key)
+def _choices(game: Game, decks: list[Any]) -> list[services.Choice]:
     choices = []
     for seat, deck in enumerate(decks):
         with placed(field=f"decks.{seat}"):

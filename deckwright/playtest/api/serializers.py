@@ -5,6 +5,7 @@ from typing import Any
 from drf_spectacular.extensions import OpenApiSerializerFieldExtension
 from rest_framework import serializers
 
+from deckwright.core.problems import refuse
 from deckwright.decks.api.serializers import DeckCardsSerializer
 from deckwright.decks.models import NAME_LENGTH
 from deckwright.playtest.engines.state import PLAYERS
@@ -66,6 +67,14 @@ class NewMatchSerializer(serializers.Serializer):
     format = serializers.CharField(
         max_length=64, required=False, allow_null=True, help_text="By default, the first deck's."
     )
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        """A deck sent beside `game`, as other routes take it, must not give way to a starter deck unseen."""
+        for key in "cards", "list":
+            if key in self.initial_data:
+                message = f'Send a deck inside `decks`: "decks": [{{"{key}": …}}].'
+                raise refuse("misplaced_deck", message, field=key)
+        return attrs
 
 
 class PlaySerializer(serializers.Serializer):

@@ -7,6 +7,8 @@ from typing import Any
 def report_as_text(report: Mapping[str, Any]) -> str:
     players, turns, first = report["players"], report["turns"], report["first_player"]
     names = [f"{player['deck']} ({player['bot']} bot)" for player in players]
+    if len(set(names)) < len(names):
+        names = [f"{number}. {name}" for number, name in enumerate(names, 1)]
     width = max(map(len, [*names, *(card["name"] for player in players for card in player["cards"])]))
     width = max(width, len("The first player"))
 

@@ -86,8 +86,9 @@ def _attack(state: Sparring, action: Action) -> None:
     damage = damage_dealt(action)
     target.adjust(-damage)
     state.say(
-        "{} hits {} with {} for {}{}, leaving it at {}.",
-        *(actor, target, weapon or ATTACKS[verb], damage, " after its Block" * target.blocking, target.level),
+        "{} hits {}'s {} with {} for {}{}, leaving it at {}.",
+        *(actor, state.teams[target.owner].name, target, weapon or ATTACKS[verb]),
+        *(damage, " after its Block" * target.blocking, target.level),
     )
     if not target.level:
         _defeat(state, target)

@@ -62,6 +62,8 @@ def _attacker_dominates(duel: Duel, attacker: Stance, defender: Stance) -> bool:
     if by_icon != _icon_matches(defender, attacker):
         duel.say("{} dominates by its Domination icon.", (attacker if by_icon else defender).fighter)
         return by_icon
+    if by_icon:
+        duel.say("Both Domination icons match, so speed decides.")
     fast, slow = (attacker, defender) if attacker.speed >= defender.speed else (defender, attacker)
     if fast.speed == slow.speed:
         duel.say("{} dominates as the attacker, with speed tied at {}.", fast.fighter, fast.speed)

@@ -73,7 +73,7 @@ def _entrant(game: Game, given: str) -> Entrant:
         named = named or list(game.decks.filter(key=given).select_related("game", "format"))
         if len(named) == 1 and not Path(given).is_file():
             return entrants_of(named)[0]
-    if (path := Path(given)).exists():
+    if given and (path := Path(given)).exists():
         file = read_deck_file(catalogue_of(game), read_file(path), path.name)
         return Entrant(file.name or path.stem, file.cards, file.format)
     names = [deck.name for deck in starters]
