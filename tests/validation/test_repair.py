@@ -49,6 +49,19 @@ def test_a_new_card_is_one_like_the_deck(held, added, harbour, post):
     assert changes(post(harbour, "repair", held, additions="-!Junk")) == {added: 3}
 
 
+@pytest.mark.parametrize("unwanted", ["Skiff", "Deckhand", "Pacifist"])
+def test_among_equal_repairs_one_without_a_warning_is_chosen(unwanted, harbour, post):
+    add_rule(harbour, f'      - {{id: advice, where: "!{unwanted}", max: 0, severity: warning}}\n')
+    fix = post(harbour, "repair", "1 Ada Vane, 3 Cutter", additions="cost=1")
+    assert fix["optimal"] and sum(changes(fix).values()) == 3 and unwanted not in changes(fix)
+
+
+def test_a_warning_never_makes_a_repair_longer_nor_hides_another(harbour, post):
+    add_rule(harbour, "      - {id: big, min: 20, severity: warning}\n")
+    add_rule(harbour, '      - {id: gun, where: "!Gunner", min: 1, severity: warning}\n')
+    assert changes(post(harbour, "repair", "1 Ada Vane, 3 Skiff, 2 Cutter")) == {"Gunner": 1}
+
+
 def test_a_misplaced_card_is_moved_and_the_maybe_pile_is_left_alone(harbour, post):
     fix = post(harbour, "repair", "1 Ada Vane @main, 3 Skiff, 3 Cutter, 9 Junk @maybe")
     assert [(each["name"], each["zone"], each["quantity"]) for each in fix["changes"]] == [
@@ -87,6 +100,12 @@ def test_where_no_repair_exists_the_conflicting_rules_are_named(deck, limits, ru
     fix = post(harbour, "repair", deck, **limits)
     assert (fix["found"], fix["optimal"], fix["changes"]) == (False, False, [])
     assert [conflict["rule"] for conflict in fix["conflicts"]] == rules
+
+
+def test_the_rules_that_conflict_do_so_under_every_leader(harbour, post):
+    add_rule(harbour, FLEET + '      - {id: no-ada, where: "!\\"Ada Vane\\"", max: 0}\n')
+    fix = post(harbour, "repair", "3 Skiff, 3 Cutter", locked=["Skiff"])
+    assert [conflict["rule"] for conflict in fix["conflicts"]] == ["captain", "fleet", "no-ada"]
 
 
 def test_a_repair_may_add_hundreds_of_copies(harbour, post):

@@ -83,6 +83,7 @@ def repair(
     if incumbents and not search.best and search.proved:
         search.run(anyone)
     if search.best:
+        search.heed_warnings()
         return Repair(search.best, True, search.proved, _changes(deck, search.best))
     if not search.proved:
         return Repair(deck, found=False, optimal=False)

@@ -17,6 +17,7 @@ class Model:
     def __init__(
         self, ledger: Ledger, checks: Sequence[Check], task: Task, budget: int, deadline: float
     ) -> None:
+        self.leaders = task.leaders
         self.program = Program(budget, deadline)
         self.stock = Stock(self.program, ledger, checks, task)
         self._algebra = Algebra(self.program)

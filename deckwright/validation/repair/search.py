@@ -5,6 +5,7 @@ import math
 import time
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -17,6 +18,7 @@ from deckwright.validation.rules.binding import Check
 from deckwright.validation.rules.decklist import DeckList, build_deck
 from deckwright.validation.rules.ledger import Ledger, Line
 from deckwright.validation.rules.rulebook import Rulebook
+from deckwright.validation.rules.verdict import Violation
 
 # A small budget makes a tight program, and nearly every repair fits in it.
 BUDGETS = (100, 10_000)
@@ -32,35 +34,60 @@ class Search:
     def __init__(self, rulebook: Rulebook, task: Task, deadline: float) -> None:
         self.best: DeckList | None = None
         self.proved = True
-        self._first_tried: Leaders = {}
+        self._tried: list[Leaders] = []
         self._rulebook, self._task, self._deadline = rulebook, task, deadline
         self._length = math.inf
+        self._leaders: Leaders = {}  # of the best deck
+        self._warned: set[str] = set()  # the warnings that it gets
 
     def run(self, options: Mapping[str, Sequence[int | None]]) -> None:
         """Try each choice of leaders, given the rows that may lead each zone."""
         try:
             for leaders in self._choices(options):
                 self._check_time()
-                self._first_tried = self._first_tried or leaders
+                self._tried.append(leaders)
                 if self._distance(self._led_by(leaders)) < self._length:
                     self._solve(leaders)
         except OutOfTime:
             self.proved = False
 
-    def conflicts(self) -> list[str]:
-        """Rules that no deck can keep together, pared down while time allows until each one is needed."""
-        leaders = {zone: self._first_tried[zone] for zone in self._rulebook.leader_kinds}
-        ledger, checks = self._checks(leaders)
-        task = replace(self._task, leaders=leaders)
-        try:
-            for check in reversed(checks.copy()):
-                rest = [each for each in checks if each is not check]
-                programs = (Model(ledger, rest, task, budget, self._deadline).program for budget in BUDGETS)
-                if all(program.minimise(ZERO, gap=1).bound == math.inf for program in programs):
-                    checks = rest
-        except OutOfTime:
-            pass
-        return [check.rule.id for check in checks]
+    def heed_warnings(self) -> None:
+        """Rid the best deck of each warning in turn, where that takes no more changes and brings no other."""
+        ledger, checks = self._checks(self._leaders)
+        task = replace(self._task, leaders=self._leaders)
+        advice = [check for check in ledger.checks if check not in checks]
+        with suppress(OutOfTime):
+            for check in advice:
+                if check.rule.id in self._warned:
+                    kept = [each for each in advice if each is check or each.rule.id not in self._warned]
+                    model = Model(ledger, checks + kept, task, int(self._length), self._deadline)
+                    self._try(model, longest=self._length)
+
+    def conflicts(self) -> set[str]:
+        """Rules that no deck can keep together, whatever leads it. If time runs out, not all are needed."""
+        read = self._rulebook.leader_kinds
+        choices = list({tuple(each[zone] for zone in read): each for each in self._tried}.values())
+        found: set[str] = set()
+        for index, choice in enumerate(choices):
+            leaders = {zone: choice[zone] for zone in read}
+            ledger, checks = self._checks(leaders)
+            task = replace(self._task, leaders=leaders)
+            try:
+                if index and self._is_impossible(ledger, [c for c in checks if c.rule.id in found], task):
+                    continue
+                for check in reversed(checks.copy()):
+                    rest = [each for each in checks if each is not check]
+                    if check.rule.id not in found and self._is_impossible(ledger, rest, task):
+                        checks = rest
+            except OutOfTime:
+                if index < len(choices) - 1:
+                    return {rule.id for rule in self._rulebook.rules if rule.severity == "error"}
+            found |= {check.rule.id for check in checks}
+        return found
+
+    def _is_impossible(self, ledger: Ledger, checks: Sequence[Check], task: Task) -> bool:
+        programs = (Model(ledger, checks, task, budget, self._deadline).program for budget in BUDGETS)
+        return all(program.minimise(ZERO, gap=1).bound == math.inf for program in programs)
 
     def _solve(self, leaders: Leaders) -> None:
         ledger, checks = self._checks(leaders)
@@ -69,7 +96,7 @@ class Search:
             # Among so many cards, a first try with a few gives something to answer with if time runs out.
             likest = rows[np.argsort(-task.likeness[rows], kind="stable")[:_FEW_CARDS]]
             few = mask_of(np.concatenate([likest, rows[:: len(rows) // _FEW_CARDS]]), len(task.allowed))
-            self._try(Model(ledger, checks, replace(task, allowed=few), BUDGETS[0], self._deadline))
+            self._try(Model(ledger, checks, replace(task, allowed=few), BUDGETS[0], self._deadline), math.inf)
         for budget in BUDGETS:
             model = Model(ledger, checks, task, int(min(budget, self._length)), self._deadline)
             self._settle(model)
@@ -80,7 +107,7 @@ class Search:
     def _settle(self, model: Model) -> None:
         """Find the model's shortest repair, or prove that it has none shorter than the best so far."""
         program, changes = model.program, model.stock.changes
-        if (bound := self._try(model)) == math.inf or bound > self._length - 0.5:
+        if (bound := self._try(model, self._length - 1)) == math.inf or bound > self._length - 0.5:
             return
         if self.best:
             program.require(changes, highest=self._length - 1)
@@ -88,11 +115,11 @@ class Search:
         self._offer(model, solution)
         self.proved &= solution.bound == math.inf or solution.bound > self._length - 0.95
 
-    def _try(self, model: Model) -> float:
-        """Look briefly for a shorter repair of cards like the deck's, and give the bound on its cost."""
+    def _try(self, model: Model, longest: float) -> float:
+        """Look briefly for a repair of cards like the deck's, and give the bound on its cost."""
         program, stock = model.program, model.stock
-        if self.best:
-            program.require(stock.changes, highest=self._length - 1)
+        if longest < math.inf:
+            program.require(stock.changes, highest=longest)
         # Every dislike is at most 1, so that all of them together weigh less than half a change.
         weight = 0.5 / (program.bounds(stock.changes)[1] + 1)
         solution = program.minimise(stock.changes + stock.dislike * weight, gap=weight / 50, nodes=_TIE_NODES)
@@ -102,9 +129,11 @@ class Search:
     def _offer(self, model: Model, solution: Solution) -> None:
         if solution.values is not None:
             lines = list(model.stock.lines(solution))
-            deck = self._deck(lines)
-            if (length := self._distance(lines)) < self._length and self._rulebook.judge(deck).legal:
-                self.best, self._length = deck, length
+            verdict, length = self._rulebook.judge(self._deck(lines)), self._distance(lines)
+            warned = {warning.rule for warning in verdict.warnings}
+            if verdict.legal and (length, len(warned)) < (self._length, len(self._warned)):
+                self.best, self._length, self._warned = verdict.deck, length, warned
+                self._leaders = model.leaders
 
     def _choices(self, options: Mapping[str, Sequence[int | None]]) -> Iterator[Leaders]:
         choices = (dict(zip(options, rows, strict=True)) for rows in itertools.product(*options.values()))
@@ -116,7 +145,7 @@ class Search:
         """One of each kind of choice, nearest to legal first, for as many as a third of the time allows."""
         stop = time.monotonic() + (self._deadline - time.monotonic()) / 3
         held = {row for row, _, _ in self._task.lines}
-        ranks: dict[tuple, tuple[tuple[bool, float], Leaders]] = {}
+        ranks: dict[tuple, tuple[tuple[bool, float, int], Leaders]] = {}
         for leaders in choices:
             ledger = self._checks(leaders)[0]
             kind = tuple(
@@ -128,11 +157,9 @@ class Search:
             )
             if kind not in ranks:
                 lines = self._led_by(leaders)
-                faults = self._rulebook.judge(self._deck(lines)).violations
-                misses = (
-                    max(each.actual - (each.max or 0), (each.min or 0) - each.actual) for each in faults
-                )
-                ranks[kind] = ((None in leaders.values(), self._distance(lines) + sum(misses)), leaders)
+                verdict = self._rulebook.judge(self._deck(lines))
+                distance = self._distance(lines) + sum(map(_miss, verdict.violations))
+                ranks[kind] = ((None in leaders.values(), distance, len(verdict.warnings)), leaders)
             if time.monotonic() > stop:
                 break
         return [leaders for _, leaders in sorted(ranks.values(), key=lambda pair: pair[0])]
@@ -163,6 +190,12 @@ class Search:
     def _check_time(self) -> None:
         if time.monotonic() >= self._deadline:
             raise OutOfTime
+
+
+def _miss(violation: Violation) -> float:
+    """How far a measure is from the bound that it breaks."""
+    _, actual, least, most, *_ = violation
+    return actual - most if most is not None and actual > most else (least or 0) - actual
 
 
 def leader_options(rulebook: Rulebook, task: Task, zone: str) -> list[int | None]:
