@@ -184,3 +184,11 @@ def test_an_identity_alone_is_completed_in_the_current_pool(netrunner, post, bro
     fix = post(netrunner, "repair", "1 Haas-Bioroid: Precision Design", format="system_gateway")
     assert sum(change["quantity"] for change in fix["changes"]) == 40
     assert broken(netrunner, fix["cards"], format="system_gateway") == []
+
+
+def test_a_starter_identity_is_a_warning_in_basic_and_never_chosen_in_standard(netrunner, post, monkeypatch):
+    monkeypatch.setattr("deckwright.core.limits.LIMITS.repair_seconds", 60)
+    starter = [{"card": "The Catalyst: Convention Breaker"}]
+    assert [each["rule"] for each in post(netrunner, "validate", starter)["warnings"]] == ["special-identity"]
+    fix = post(netrunner, "repair", starter, format="standard", date="2025-06-01", additions="side:runner")
+    assert (fix["changes"][0]["name"], fix["changes"][0]["quantity"]) == (starter[0]["card"], -1)

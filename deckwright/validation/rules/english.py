@@ -1,12 +1,13 @@
 """Rules in plain words, made from the rule wherever its author gave none."""
 
 import math
+from dataclasses import replace
 from functools import cached_property
 
 from deckwright.cards.definition import Definition
-from deckwright.cards.query import Fields, describe, parse
+from deckwright.cards.query import Field, Fields, describe, parse
 from deckwright.cards.query.fields import NAME
-from deckwright.cards.query.tree import EVERYTHING, Query, Term, Test
+from deckwright.cards.query.tree import EVERYTHING, Or, Query, Term, Test
 from deckwright.core.text import listed, titled
 from deckwright.validation.rules.compiler import PLACEHOLDER
 from deckwright.validation.rules.operations import shown
@@ -64,7 +65,7 @@ class Wording:
         ):
             return rule.label or titled(rule.id)
         if self._counts_copies and self._by_card:
-            return _capital(f"copies of one {self._noun(self._cards, 1)}")
+            return _capital(f"copies of one {self._one()}")
         each = f" per {rule.per.label}" if rule.per else ""
         if isinstance(total.weight, Read):
             return _capital(f"total {total.weight.field.label}{each}")
@@ -80,7 +81,7 @@ class Wording:
             text = f"no {self._noun(self._cards)}"
         else:
             if self._counts_copies and self._by_card:
-                what = f"{'copy' if only == 1 else 'copies'} of each {self._noun(self._cards, 1)}"
+                what = f"{'copy' if only == 1 else 'copies'} of each {self._one()}"
             else:
                 what = self._units(total, only) if total and total.weight == 1.0 else ""
             plain = what and all(isinstance(bound, float) for bound in (rule.min, rule.max))
@@ -88,7 +89,7 @@ class Wording:
                 f"{self._range()} {what}" if plain else f"{what or self._say(rule.measure)}: {self._range()}"
             )
             if rule.per and not (self._counts_copies and self._by_card):
-                text += f"{'' if plain else ','} for each {rule.per.label}"
+                text += f"{'' if plain and ' where ' not in text else ','} for each {rule.per.label}"
             text += f" ({listed(rule.values, most=20)})" if rule.values else ""
             text += ", after discounts" if rule.discounts else ""
         condition = "" if rule.when == 1.0 else f"when {self._say(rule.when)}: "
@@ -105,7 +106,9 @@ class Wording:
             return PLACEHOLDER.sub(lambda match: words[match[1]], rule.message)
         over = most is not None and actual > most
         if over and most == 0 and self._counts_copies and names:
-            return f"{listed(names)} {'is' if len(names) == 1 else 'are'} not allowed. {self.text}"
+            refusal = f"{listed(names)} {'is' if len(names) == 1 else 'are'} not allowed."
+            plain_ban = _reads_only(self._cards.query, NAME) and rule.when == 1.0 and not rule.description
+            return refusal if plain_ban and self._is_deck(self._cards.zones) else f"{refusal} {self.text}"
         if least == most:
             bound = f"it needs exactly {most}"
         elif over:
@@ -123,10 +126,12 @@ class Wording:
             place = "" if self._kind_in(zones) or self._is_deck(zones) else f" in {self._zones(zones)}"
             return f"Your deck has {actual} {'copy' if actual == 1 else 'copies'} of {group}{place}"
         among = f" with {per.label} {group}" if per else ""
+        if total and per and per.kind == "choice" and _reads_only(total.cards.query, per):
+            total = replace(total, cards=replace(total.cards, query=EVERYTHING))  # the group says it all
         if total and total.weight == 1.0:
             return f"Your deck has {actual} {self._units(total, actual)}{among}"
         if total and isinstance(total.weight, Read):
-            noun, field = self._noun(self._cards) + among, total.weight.field.label
+            noun, field = self._noun(total.cards) + among, total.weight.field.label
             if noun.endswith(" cards") or noun == "cards":
                 return f"Your {noun}' {field} totals {actual}"
             return f"The {field} of your {noun} totals {actual}"
@@ -179,6 +184,12 @@ class Wording:
         among = "" if noun == "cards" else f" among {noun}"
         return f"{different}{'value' if count == 1 else 'values'} of {total.field.label}{among}"
 
+    def _one(self) -> str:
+        """What a rule for each card or name counts the copies of."""
+        if self._rule.per is not NAME or self._definition.card_key == ("name",):
+            return self._noun(self._cards, 1)
+        return "name" if (noun := self._noun(self._cards)) == "cards" else f"name among {noun}"
+
     def _noun(self, cards: Selection, count: Formula | None = None) -> str:
         kind, quality = self._kind_in(cards.zones), _quality(cards.query, self._fields)
         words = [quality, "" if kind == quality else kind, "card" if count == 1 else "cards"]
@@ -220,6 +231,13 @@ def _quality(query: Query, fields: Fields) -> str:
     if query.field.kind == "flag":
         return query.field.label if query.operand else ""
     return titled(query.shown) if query.field.kind == "list" or query.field is fields.type else ""
+
+
+def _reads_only(query: Query, field: Field) -> bool:
+    """Whether a query only lists values of one field."""
+    if isinstance(query, Or):
+        return all(_reads_only(part, field) for part in query.parts)
+    return isinstance(query, Test) and query.field == field and query.kind == "is"
 
 
 def _is_none(formula: Formula) -> bool:

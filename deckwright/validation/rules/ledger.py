@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from deckwright.cards.catalogue import Mask
 from deckwright.validation.rules.binding import Amount, Check, Step, Tally, is_absent, parts
+from deckwright.validation.rules.groups import ALONE
 from deckwright.validation.rules.operations import OPERATIONS, TOLERANCE
 
 Line = tuple[int, str, int]  # a card's row, its zone, its copies
@@ -89,20 +90,6 @@ class Ledger:
         # Outright bans come first: they are the quickest to read, and the plainest reason for a refusal.
         return sorted(found, key=lambda ceiling: ceiling.check.rule.max != 0)
 
-    def counted(self, check: Check, group: int, lines: Iterable[Line]) -> list[int]:
-        """The rows that add to a check's measure in one of its groups."""
-        tallies = [part for part in parts(check.measure) if isinstance(part, Tally)] or [check.members]
-        found = [
-            row
-            for row, zone, _ in lines
-            for tally in tallies
-            if tally.weights.item(row)
-            and zone in tally.zones
-            and (not tally.groups or group in tally.groups.of(row))
-            and (not tally.once_for or tally.once_for.of(row))
-        ]
-        return list(dict.fromkeys(found))
-
     @cached_property
     def kinds(self) -> NDArray[np.intp]:
         """By row: a number that cards share when no rule or zone can tell them apart."""
@@ -146,6 +133,26 @@ class Ledger:
                         shares[0].append(share)
         self._shares[zone][row] = shares
         return shares
+
+
+def counted(check: Check, wanted: Sequence[int], lines: Sequence[Line]) -> dict[int, list[int]]:
+    """For some of a check's groups, the rows that add to its measure."""
+    groups = check.members.groups
+    tallies = [part for part in parts(check.measure) if isinstance(part, Tally) and part.groups is groups]
+    found: dict[int, list[int]] = {group: [] for group in wanted}
+    if groups and groups.members is None and all(groups.kinds.item(group) == ALONE for group in wanted):
+        lines = [line for line in lines if line[0] in found]
+    for row, zone, _ in lines:
+        for tally in tallies or (check.members,):
+            if (
+                tally.weights.item(row)
+                and zone in tally.zones
+                and (not tally.once_for or tally.once_for.of(row))
+            ):
+                for group in groups.of(row) if groups else (WHOLE,):
+                    if group in found:
+                        found[group].append(row)
+    return found
 
 
 def number_kinds(traits: Iterable[NDArray]) -> NDArray[np.intp]:

@@ -14,7 +14,7 @@ from deckwright.core.limits import LIMITS
 from deckwright.validation.rules.binding import Check, Tally
 from deckwright.validation.rules.compiler import ZONE_RULE
 from deckwright.validation.rules.decklist import DeckList, default_zone
-from deckwright.validation.rules.ledger import Ledger, Line, Reading
+from deckwright.validation.rules.ledger import Line, Reading
 from deckwright.validation.rules.operations import TOLERANCE
 
 if TYPE_CHECKING:
@@ -29,9 +29,6 @@ class Room(NamedTuple):
     copies: int | None  # None where no rule ever stops the card
     rule: str | None
     message: str
-
-
-_Excess = tuple[Ledger, Check, Reading]
 
 
 class RoomFinder:
@@ -100,7 +97,8 @@ class RoomFinder:
         """What stops a line whose last copy is the first that may not fit."""
         if not (excess := self._excess(line)):
             return Room(None, None, "")
-        violation = self._rulebook.violation(*excess, [*self._lines, line])
+        check, reading = excess
+        [violation] = self._rulebook.violations(check, [reading], [*self._lines, line])
         more = "" if violation.max == 0 else f"With {line[2]} more: "
         return Room(line[2] - 1, violation.rule, more + violation.message)
 
@@ -116,16 +114,15 @@ class RoomFinder:
             fits, tried = (fits, middle) if self._excess((row, zone, middle)) else (middle, tried)
         return tried
 
-    def _excess(self, line: Line) -> _Excess | None:
+    def _excess(self, line: Line) -> tuple[Check, Reading] | None:
         """The first maximum that one more line would take the deck over, or further over."""
         if line[1] in self._rulebook.leader_kinds:
             ledger = self._rulebook.ledger_for(lines := [*self._lines, line])
             readings = ledger.ceilings(ledger.totals(lines))
         else:
-            ledger = self._ledger
-            readings = ledger.ceilings_after(self._totals, line)
+            readings = self._ledger.ceilings_after(self._totals, line)
         for check, reading in readings:
             group, actual, _, most = reading
             if actual > most and actual - most > self._over.get((check.rule, group), 0.0) + TOLERANCE:
-                return ledger, check, reading
+                return check, reading
         return None

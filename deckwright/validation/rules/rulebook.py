@@ -12,6 +12,7 @@ import orjson
 
 from deckwright.cards.card import Card
 from deckwright.cards.catalogue import Catalogue, Mask
+from deckwright.cards.catalogue.names import distinct_name
 from deckwright.cards.query.tree import Query
 from deckwright.core.memo import Memo
 from deckwright.core.text import listed
@@ -20,11 +21,11 @@ from deckwright.validation.rules.compiler import ZONE_RULE, compile_format
 from deckwright.validation.rules.decklist import DeckList, accepted
 from deckwright.validation.rules.english import Wording
 from deckwright.validation.rules.leaders import leader_kinds, one_leader_rule, single_zones
-from deckwright.validation.rules.ledger import WHOLE, Ledger, Line, Reading
+from deckwright.validation.rules.ledger import WHOLE, Ledger, Line, Reading, counted
 from deckwright.validation.rules.operations import TOLERANCE, shown
 from deckwright.validation.rules.room import Room, RoomFinder
 from deckwright.validation.rules.standing import Standing, Status
-from deckwright.validation.rules.tree import Rule
+from deckwright.validation.rules.tree import CARD, Rule
 from deckwright.validation.rules.verdict import Meter, Verdict, Violation
 
 _LEDGER_CARDS = 250_000  # ledgers kept, times the cards that each covers
@@ -74,9 +75,7 @@ class Rulebook:
                 tightest = readings[0] if len(readings) == 1 else min(readings, key=_slack)
                 meters.append(meter := self._meter(check, tightest))
                 if not meter.ok:
-                    broken = [
-                        self.violation(ledger, check, each, lines) for each in readings if not _kept(each)
-                    ]
+                    broken = self.violations(check, [each for each in readings if not _kept(each)], lines)
                     (violations if check.rule.severity == "error" else warnings).extend(broken)
             elif check.members.groups and isinstance(check.when, float):
                 most = shown(check.max) if isinstance(check.max, float) and check.max >= 0 else None
@@ -158,14 +157,10 @@ class Rulebook:
             tuple([(zone, kinds[zone].item(row)) for zone, row in leaders.items()]), build
         )
 
-    def violation(self, ledger: Ledger, check: Check, reading: Reading, lines: Sequence[Line]) -> Violation:
-        _, _, actual, least, most, _, _, group = self._meter(check, reading)
-        cards = [self.catalogue.cards[row] for row in ledger.counted(check, reading[0], lines)]
-        names = list(dict.fromkeys(card.name for card in cards))
-        message = self._wording[check.rule].sentence(actual, least, most, group, names)
-        return Violation(
-            check.rule.id, actual, least, most, tuple(card.slug for card in cards), message, group
-        )
+    def violations(self, check: Check, readings: Sequence[Reading], lines: Sequence[Line]) -> list[Violation]:
+        """The readings of one check that break it, put into words."""
+        rows = counted(check, [reading[0] for reading in readings], lines)
+        return [self._violation(check, reading, rows[reading[0]]) for reading in readings]
 
     def misplaced(self, line: Line) -> Violation:
         row, zone, copies = line
@@ -177,6 +172,17 @@ class Rulebook:
         else:
             message = f"{card.name} cannot be part of a deck."
         return Violation(ZONE_RULE, copies, None, 0, (card.slug,), message, card.name)
+
+    def _violation(self, check: Check, reading: Reading, rows: Sequence[int]) -> Violation:
+        catalogue, rule = self.catalogue, check.rule
+        _, _, actual, least, most, _, _, group = self._meter(check, reading)
+        cards = [catalogue.cards[row] for row in dict.fromkeys(rows)]
+        names, subject = [card.name for card in cards], group
+        if catalogue.definition.card_key != ("name",):  # a name alone may not say which card is meant
+            names = [distinct_name(catalogue, card) for card in cards]
+            subject = distinct_name(catalogue, catalogue.cards[reading[0]]) if rule.per is CARD else group
+        message = self._wording[rule].sentence(actual, least, most, subject, names)
+        return Violation(rule.id, actual, least, most, tuple([card.slug for card in cards]), message, group)
 
     def _meter(self, check: Check, reading: Reading) -> Meter:
         group, actual, least, most = reading
