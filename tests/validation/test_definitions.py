@@ -180,3 +180,33 @@ def test_any_formula_is_refused_or_works(words, key):
         assert rulebook.described() and not rulebook.judge(deck).legal
         fix = repair(rulebook, deck)
         assert fix.found == rulebook.judge(fix.deck).legal
+
+
+@pytest.mark.parametrize("value", ["2024-13-45", '"\\0"', '"\\ud800"', "!!float x"])
+def test_a_value_that_yaml_cannot_make_is_refused_with_its_line(value):
+    with pytest.raises(InputError) as refusal:
+        check_definition(f"format_version: 1\nslug: odd\nname: {value}\n")
+    assert refusal.value.problems[0].line == 3
+
+
+def test_sentences_tell_cards_of_one_name_apart():
+    definition = check_definition(
+        """
+        format_version: 1
+        slug: pitched
+        name: Pitched
+        card_key: [name, pitch]
+        attributes: {pitch: {type: number}}
+        formats: {only: {rules: [{id: card, per: card, max: 1}, {id: name, per: name, max: 2}]}}
+        """
+    ).definition
+    cards = [Card(f"slash-{pitch}", "Slash", "", "", {"pitch": pitch}) for pitch in (1, 2)]
+    catalogue = Catalogue(definition, cards)
+    verdict = Rulebook(catalogue, "only").judge(
+        build_deck(catalogue, [(cards[0], None, 1), (cards[1], None, 2)])
+    )
+    assert [meter.label for meter in verdict.meters] == ["Copies of one card", "Copies of one name"]
+    assert [violation.message for violation in verdict.violations] == [
+        "Your deck has 2 copies of Slash (2); the most allowed is 1.",
+        "Your deck has 3 copies of Slash; the most allowed is 2.",
+    ]

@@ -9,6 +9,7 @@ from typing import Any
 
 from pydantic import ValidationError
 from ruamel.yaml import YAML
+from ruamel.yaml.constructor import ConstructorError, RoundTripConstructor
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from deckwright.cards.definition.base import KEY_PATTERN, SLUG_PATTERN
@@ -23,6 +24,8 @@ _PATTERNS = {
     SLUG_PATTERN: "lower-case letters, digits, hyphens and underscores",
     KEY_PATTERN: "lower-case letters, digits and single underscores, starting with a letter",
 }
+# The YAML library lets these out for odd scalars and keys, such as the date 2024-13-45.
+_PLAIN_ERRORS = (ValueError, TypeError, LookupError, AttributeError, AssertionError)
 _SHAPES = {
     "model_type": "This must be a set of `key: value` pairs.",
     "dict_type": "This must be a set of `key: value` pairs.",
@@ -75,8 +78,21 @@ def to_yaml(data: Any) -> str:
     return output.getvalue()
 
 
+class _Constructor(RoundTripConstructor):
+    """Gives a line to the faults that the library reports without one."""
+
+    def construct_object(self, node: Any, deep: bool = False) -> Any:
+        try:
+            if isinstance(node.value, str) and not is_storable(node.value):
+                raise ValueError("it holds a NUL or another character that is not text")
+            return super().construct_object(node, deep)
+        except _PLAIN_ERRORS as error:
+            raise ConstructorError(problem=str(error), problem_mark=node.start_mark) from None
+
+
 def _yaml() -> YAML:
     yaml = YAML()
+    yaml.Constructor = _Constructor
     yaml.preserve_quotes = True
     yaml.width = 4096
     yaml.indent(mapping=2, sequence=4, offset=2)
@@ -94,8 +110,7 @@ def _load(text: str) -> Any:
         raise refuse("bad_yaml", f"This is not valid YAML: {cause}.", line=mark and mark.line + 1) from None
     except RecursionError:
         raise refuse("bad_yaml", "The definition is nested too deeply.") from None
-    # The YAML library lets plain Python errors out for odd scalars and keys, such as the date 2024-13-45.
-    except (YAMLError, ValueError, TypeError, LookupError, AttributeError, AssertionError) as error:
+    except (YAMLError, *_PLAIN_ERRORS) as error:
         raise refuse("bad_yaml", f"This is not valid YAML: {str(error)[:200]}.") from None
     if not isinstance(document, dict):
         raise refuse("bad_yaml", "A definition needs at least `format_version`, `slug` and `name`.", line=1)
@@ -110,8 +125,6 @@ def _plain(node: Any, budget: Iterator[int], depth: int = 0) -> Any:
         return {_plain(str(key), budget): _plain(value, budget, depth + 1) for key, value in node.items()}
     if isinstance(node, list):
         return [_plain(item, budget, depth + 1) for item in node]
-    if isinstance(node, str) and not is_storable(node):
-        raise refuse("bad_yaml", "The definition holds a NUL or another character that is not text.")
     if isinstance(node, date):
         return node.isoformat()
     return next((kind(node) for kind in (bool, int, float, str) if isinstance(node, kind)), node)
