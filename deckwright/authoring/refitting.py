@@ -30,7 +30,8 @@ def refit_cards(game: Game, old: Definition) -> list[Problem]:
             message = f"The stored card “{card.name}” does not fit: {problem.message}"
             problems.setdefault(path, replace(problem, field=path, message=message, position=None))
 
-    changed, names = [], {}
+    changed = []
+    names: dict[Any, str] = {}
     for card in game.cards.order_by("pk"):
         given = {name: getattr(card, name) for name in CARD_FIELDS}
         try:

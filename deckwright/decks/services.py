@@ -84,12 +84,7 @@ def update_deck(
     require_owner(actor, deck)
     chosen = _format(deck.game, format) if format else deck.format
     locked_rulebook(chosen)  # always before the deck's own lock, or two writers could wait on each other
-    locked = Deck.objects.select_for_update(no_key=True).filter(pk=deck.pk).first()
-    if locked is None:
-        raise Http404("There is no such deck.")
-    if revision not in (None, locked.revision):
-        message = f"This deck was saved elsewhere: it is at revision {locked.revision}, not {revision}."
-        raise Conflict(Problem("stale_revision", message, "revision"))
+    locked = _lock(deck, revision)
     for field, value in (("name", name), ("visibility", visibility), ("notes", notes)):
         if value is not None:
             setattr(locked, field, value)
@@ -98,9 +93,10 @@ def update_deck(
     return deck
 
 
-def delete_deck(*, actor: Actor, deck: Deck) -> None:
+@transaction.atomic
+def delete_deck(*, actor: Actor, deck: Deck, revision: int | None = None) -> None:
     require_owner(actor, deck)
-    deck.delete()
+    _lock(deck, revision).delete()
 
 
 def copy_deck(*, actor: Actor, deck: Deck) -> Deck:
@@ -146,6 +142,17 @@ def save_starter_deck(
     if (deck.format, deck.notes, list_of(deck).as_json()) == (chosen, notes, cards.as_json()):
         return deck
     return update_deck(actor=actor, deck=deck, revision=None, cards=cards, format=chosen.slug, notes=notes)
+
+
+def _lock(deck: Deck, revision: int | None) -> Deck:
+    """The deck as it is now, provided that it is still at the revision that the caller saw."""
+    locked = Deck.objects.select_for_update(no_key=True).filter(pk=deck.pk).first()
+    if locked is None:
+        raise Http404("There is no such deck.")
+    if revision not in (None, locked.revision):
+        message = f"This deck was saved elsewhere: it is at revision {locked.revision}, not {revision}."
+        raise Conflict(Problem("stale_revision", message, "revision"))
+    return locked
 
 
 def _format(game: Game, slug: str | None) -> Format:

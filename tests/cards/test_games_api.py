@@ -94,3 +94,15 @@ def test_deleting_a_game_takes_its_maintainers_own_decks(maintainer):
     maintainer.post("/api/v1/decks/", {"game": "tides", "cards": [{"card": "Fire"}]})
     assert maintainer.delete(GAME).status_code == 204
     assert maintainer.get("/api/v1/decks/").json()["count"] == 0
+
+
+def test_a_slug_and_a_name_are_enough_for_a_game_and_its_description_can_change(api_as, user):
+    maker = api_as(user)
+    assert maker.post("/api/v1/games/", {"slug": "tides", "name": "Tides"}).status_code == 201
+    assert maker.patch(GAME, {"description": "At sea."}).json()["definition"]["description"] == "At sea."
+    assert "slug stays" in errors_of(maker.patch(GAME, {"slug": "waves"}))["slug"]
+
+
+def test_a_bound_sent_as_a_number_comes_back_as_one(maintainer):
+    rules = [{"id": "size", "min": 40, "max": "2 * 30"}]
+    assert maintainer.post(f"{GAME}formats/", {"slug": "big", "rules": rules}).json()["rules"] == rules

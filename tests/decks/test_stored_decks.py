@@ -160,3 +160,23 @@ QUANTITIES = (0, -1, 1.5, 10_000, 1e300, 10**30, "two", None, True, [1])
 def test_an_unknown_card_gets_the_nearest_names(api, monsuno):
     response = api.post("/api/v1/games/monsuno/validate/", {"cards": [{"card": "Ember Swype"}]})
     assert response.json()["errors"][0]["suggestions"][0] == "Ember Swipe"
+
+
+def test_deleting_with_a_stale_revision_is_refused(owner, save):
+    address = save()
+    owner.patch(address, {"name": "Renamed"})
+    assert owner.delete(address, {"revision": 1}).status_code == 409
+    assert owner.delete(f"{address}?revision=1").status_code == 409
+    assert owner.delete(f"{address}?revision=2").status_code == 204
+
+
+def test_a_deck_and_its_revisions_write_times_alike(owner, save):
+    address = save()
+    assert owner.get(address).json()["created_at"].endswith("Z")
+    assert owner.get(f"{address}revisions/1/").json()["created_at"].endswith("Z")
+
+
+@pytest.mark.parametrize("key", ["qty", "count"])
+def test_copies_under_another_key_are_not_taken_for_one(key, owner, monsuno):
+    response = owner.post(DECKS, {"game": "monsuno", "cards": [{"card": "Lock", key: 3}]})
+    assert f"`quantity`, not `{key}`" in errors_of(response)["cards.0.quantity"]

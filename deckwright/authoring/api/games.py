@@ -55,6 +55,12 @@ class GameInputSerializer(serializers.Serializer):
         required=False, help_text="The same as data, read only if `yaml` is absent or unchanged."
     )
     name = serializers.CharField(required=False, max_length=200, help_text="Changes the definition's `name`.")
+    description = serializers.CharField(
+        required=False, allow_blank=True, help_text="Changes the definition's."
+    )
+    slug = serializers.CharField(
+        required=False, max_length=64, help_text="With `name`, enough for a new game. It cannot change."
+    )
     public = serializers.BooleanField(required=False, help_text="A game is private at first.")
 
 
@@ -85,9 +91,11 @@ def _text_of(given: dict[str, Any], game: Game | None = None) -> str | None:
         text = given["yaml"]
     elif "definition" in given and not (game and given["definition"] == game.definition.as_dict()):
         text = to_yaml(given["definition"])
-    if game and given.get("name", game.name) != game.name:
-        source = read_definition(text or game.source)
-        text = source.edited(lambda document: document.update(name=given["name"]))
+    keys = {key: given[key] for key in ("slug", "name", "description") if key in given}
+    if not game:
+        return to_yaml({"format_version": 1, **keys}) if text is None and keys else text
+    if changed := {key: value for key, value in keys.items() if value != getattr(game.definition, key)}:
+        text = read_definition(text or game.source).edited(lambda document: document.update(changed))
     return text
 
 
@@ -112,7 +120,7 @@ class GamesView(GenericAPIView):
     def post(self, request: Request) -> Response:
         given = validated(GameInputSerializer, request.data)
         if (text := _text_of(given)) is None:
-            raise refuse("required", "Send the definition as `yaml` or as `definition`.", field="yaml")
+            raise refuse("required", "Send `yaml`, `definition`, or a `slug` and a `name`.", field="yaml")
         return _answer(
             games.create_game(actor=actor_of(request), text=text, public=given.get("public", False)), 201
         )

@@ -1,8 +1,9 @@
 """The `formats` section: deck rules as written. `deckwright.validation.rules` gives them meaning."""
 
+import re
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, WithJsonSchema
+from pydantic import BeforeValidator, Field, PlainSerializer, WithJsonSchema
 
 from deckwright.cards.definition.base import Label, Labels, Section, Slug
 
@@ -12,8 +13,16 @@ def _as_written(value: Any) -> Any:
     return str(value).lower() if isinstance(value, bool) else value
 
 
+def _as_given(formula: str) -> str | int:
+    """A plain number is given back to clients as one."""
+    return int(formula) if re.fullmatch("0|[1-9][0-9]{0,14}", formula) else formula
+
+
 Formula = Annotated[
-    str, BeforeValidator(_as_written), WithJsonSchema({"type": ["string", "number", "boolean"]})
+    str,
+    BeforeValidator(_as_written),
+    PlainSerializer(_as_given),
+    WithJsonSchema({"type": ["string", "number", "boolean"]}),
 ]
 Values = Annotated[
     Labels,

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.http import Http404
 from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.fields import DateTimeField
 from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -19,12 +20,13 @@ from deckwright.core.dates import read_date
 from deckwright.core.problems import placed, refuse
 from deckwright.decks import services
 from deckwright.decks.api import serializers
-from deckwright.decks.api.submitted import submitted_deck, text_in
+from deckwright.decks.api.submitted import body_of, submitted_deck, text_in
 from deckwright.decks.filters import DeckFilter
 from deckwright.decks.models import Deck, Revision
 from deckwright.decks.stored import with_lists
 
 DECK_ID = OpenApiParameter("id", str, OpenApiParameter.PATH, description="The deck's id.")
+_MOMENT = DateTimeField()
 
 
 def decks_as_json(decks: Iterable[Deck], **options: Any) -> list[dict[str, Any]]:
@@ -37,8 +39,8 @@ def decks_as_json(decks: Iterable[Deck], **options: Any) -> list[dict[str, Any]]
             "visibility": deck.visibility,
             "revision": deck.revision,
             "notes": deck.notes,
-            "created_at": deck.created_at,
-            "updated_at": deck.updated_at,
+            "created_at": _MOMENT.to_representation(deck.created_at),
+            "updated_at": _MOMENT.to_representation(deck.updated_at),
             **verdict.as_json(),
         }
         for deck, _, verdict in with_lists(decks, **options)
@@ -78,7 +80,7 @@ class DecksView(GenericAPIView):
             game = get_game(actor, given["game"])
         except Http404 as error:
             raise refuse("unknown_game", str(error), field="game") from None
-        sent = submitted_deck(catalogue_of(game), {"cards": [], **request.data})
+        sent = submitted_deck(catalogue_of(game), {"cards": [], **body_of(request)})
         deck = services.create_deck(
             actor=actor,
             game=game,
@@ -129,9 +131,9 @@ class DeckView(DeckBaseView):
         given = validated(serializers.DeckFieldsSerializer, request.data)
         if given.pop("game", deck.game.slug) != deck.game.slug:
             raise refuse("game_changed", "A deck cannot move to another game.", field="game")
-        given = {"revision": None, **given, "format": text_in(request.data, "format")}
-        if request.method == "PUT" or request.data.keys() & {"cards", "list"}:
-            sent = submitted_deck(catalogue_of(deck.game), request.data)
+        given = {"revision": None, **given, "format": text_in(body_of(request), "format")}
+        if request.method == "PUT" or body_of(request).keys() & {"cards", "list"}:
+            sent = submitted_deck(catalogue_of(deck.game), body_of(request))
             given.update(cards=sent.cards, format=sent.format)
         return _answer(services.update_deck(actor=actor, deck=deck, **given))
 
@@ -144,9 +146,15 @@ class DeckView(DeckBaseView):
     def put(self, request: Request, id: str) -> Response:
         return self.patch(request, id)
 
-    @extend_schema(operation_id="decks_destroy", summary="Delete a deck", responses={204: None})
+    @extend_schema(
+        operation_id="decks_destroy",
+        summary="Delete a deck",
+        parameters=[serializers.LastReadSerializer],
+        responses={204: None},
+    )
     def delete(self, request: Request, id: str) -> Response:
-        services.delete_deck(actor=actor_of(request), deck=self.deck)
+        given = validated(serializers.LastReadSerializer, {**request.query_params.dict(), **body_of(request)})
+        services.delete_deck(actor=actor_of(request), deck=self.deck, **given)
         return Response(status=204)
 
 
@@ -188,9 +196,9 @@ class RestoreView(DeckBaseView):
     @extend_schema(
         operation_id="revisions_restore",
         summary="Save an earlier version as the newest",
-        request=serializers.RestoreSerializer,
+        request=serializers.LastReadSerializer,
         responses=serializers.DeckSerializer,
     )
     def post(self, request: Request, id: str, number: int) -> Response:
-        given = validated(serializers.RestoreSerializer, request.data)
+        given = validated(serializers.LastReadSerializer, request.data)
         return _answer(services.restore_deck(actor=actor_of(request), deck=self.deck, number=number, **given))

@@ -15,7 +15,7 @@ from deckwright.config.api.throttling import HeavyThrottle
 from deckwright.core.limits import LIMITS
 from deckwright.core.problems import placed, refuse
 from deckwright.decks.api import serializers
-from deckwright.decks.api.submitted import submitted_deck, text_in
+from deckwright.decks.api.submitted import body_of, submitted_deck, text_in
 from deckwright.validation.repair import repair
 from deckwright.validation.rules.decklist import read_card, require_zone
 
@@ -34,7 +34,7 @@ class ValidateView(JudgingView):
         responses=serializers.ValidationSerializer,
     )
     def post(self, request: Request, game: str) -> Response:
-        deck = submitted_deck(self.catalogue, request.data)
+        deck = submitted_deck(self.catalogue, body_of(request))
         verdict = deck.rulebook(self.catalogue).judge(deck.cards)
         return Response(verdict.as_json() | {"remarks": deck.remarks})
 
@@ -49,9 +49,9 @@ class RepairView(JudgingView):
         responses=serializers.RepairSerializer,
     )
     def post(self, request: Request, game: str) -> Response:
-        deck = submitted_deck(self.catalogue, request.data)
-        locked = _cards_in(self.catalogue, request.data, "locked")
-        additions = text_in(request.data, "additions") or ""
+        deck = submitted_deck(self.catalogue, body_of(request))
+        locked = _cards_in(self.catalogue, body_of(request), "locked")
+        additions = text_in(body_of(request), "additions") or ""
         return Response(
             repair(deck.rulebook(self.catalogue), deck.cards, locked=locked, additions=additions).as_json()
         )
@@ -65,10 +65,10 @@ class RoomView(JudgingView):
         responses=serializers.RoomsSerializer,
     )
     def post(self, request: Request, game: str) -> Response:
-        deck = submitted_deck(self.catalogue, request.data)
+        deck = submitted_deck(self.catalogue, body_of(request))
         own = dict.fromkeys(entry.card for entry in deck.cards.entries)
-        cards = _cards_in(self.catalogue, request.data, "candidates") or list(own)[: LIMITS.lookup_size]
-        if zone := text_in(request.data, "zone") or None:
+        cards = _cards_in(self.catalogue, body_of(request), "candidates") or list(own)[: LIMITS.lookup_size]
+        if zone := text_in(body_of(request), "zone") or None:
             with placed(field="zone"):
                 zone = require_zone(self.catalogue.definition, zone)
         rooms = deck.rulebook(self.catalogue).rooms(deck.cards, cards, zone)

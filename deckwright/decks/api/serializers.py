@@ -189,7 +189,7 @@ class NewDeckSerializer(DeckChangeSerializer):
     revision: Any = None
 
 
-class RestoreSerializer(serializers.Serializer):
+class LastReadSerializer(serializers.Serializer):
     revision = serializers.IntegerField(
         required=False, allow_null=True, help_text="The deck's, as last read."
     )

@@ -3,7 +3,9 @@
 import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
+
+from rest_framework.request import Request
 
 from deckwright.cards.catalogue import Catalogue
 from deckwright.core.dates import read_date
@@ -24,6 +26,11 @@ class Submitted:
 
     def rulebook(self, catalogue: Catalogue) -> Rulebook:
         return rulebook_for(catalogue, self.format, self.date)
+
+
+def body_of(request: Request) -> dict[str, Any]:
+    """The parser has refused any body but an object."""
+    return cast(dict[str, Any], request.data)
 
 
 def submitted_deck(catalogue: Catalogue, data: Mapping[str, Any]) -> Submitted:

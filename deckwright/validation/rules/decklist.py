@@ -18,6 +18,7 @@ from deckwright.core.text import fold_label, listed, nearest
 Line = tuple[Card, str | None, int]  # a card, its zone or None for the default, and its copies
 
 _MOST_PROBLEMS = 50  # each unknown name costs a search for the nearest ones
+_NOT_QUANTITY = ("qty", "count", "copies", "amount", "Quantity")  # taking these for 1 copy would go unnoticed
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,7 +137,8 @@ def read_cards(catalogue: Catalogue, cards: object) -> DeckList:
     for index, given in enumerate(cards):
         try:
             # Nearly every line is written just so, and this halves the cost of a validation request.
-            card, zone, quantity = spelled[given["card"]], given.get("zone"), given.get("quantity", 1)
+            card, zone = spelled[given["card"]], given.get("zone")
+            quantity = given["quantity"] if len(given) > 1 else 1
             if type(quantity) is int and 0 < quantity <= most and (zone is None or zone in zones):
                 lines.append((card, zone, quantity))
                 continue
@@ -157,17 +159,24 @@ def _read_line(catalogue: Catalogue, given: object, field: str) -> Line:
     with collecting(problems, field=f"{field}.card"):
         card = read_card(catalogue, given.get("card"))
     with collecting(problems, field=f"{field}.quantity"):
-        quantity = _read_quantity(given.get("quantity", 1))
+        quantity = _read_quantity(given)
     with collecting(problems, field=f"{field}.zone"):
         zone = None if given.get("zone") in (None, "") else require_zone(catalogue.definition, given["zone"])
     raise_any(problems)
     return card, zone, quantity
 
 
-def _read_quantity(quantity: Any) -> int:
-    if type(quantity) not in (int, float) or quantity < 1 or quantity % 1:
+def _read_quantity(line: dict[str, Any]) -> int:
+    if "quantity" not in line:
+        if other := next((key for key in _NOT_QUANTITY if key in line), None):
+            raise refuse("bad_quantity", f"Give the number of copies as `quantity`, not `{other}`.")
+        return 1
+    quantity = line["quantity"]
+    if type(quantity) not in (int, float) or not 1 <= quantity < 2**53 or quantity % 1:
         shown = orjson.dumps(quantity).decode()[:40]
-        raise refuse("bad_quantity", f"A quantity is a whole number from 1 up, not {shown}.")
+        raise refuse(
+            "bad_quantity", f"A quantity is a whole number from 1 to {LIMITS.line_copies:,}, not {shown}."
+        )
     LIMITS.enforce("line_copies", int(quantity), "The line has {} copies")
     return int(quantity)
 
