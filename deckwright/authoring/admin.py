@@ -1,6 +1,7 @@
 """Games, in the admin."""
 
 from typing import Any
+from zlib import crc32
 
 from django import forms
 from django.contrib import admin
@@ -13,6 +14,7 @@ from django.utils.html import format_html
 
 from deckwright.accounts.actors import OPERATOR, Actor
 from deckwright.authoring import games
+from deckwright.cards.admin.forms import GuardedForm
 from deckwright.cards.editing import get_game
 from deckwright.cards.models import Game
 from deckwright.config.forms import reporting_to
@@ -31,7 +33,7 @@ formats:
 """
 
 
-class GameForm(forms.ModelForm):
+class GameForm(GuardedForm):
     source = forms.CharField(
         label="Definition",
         initial=_STARTER,
@@ -39,6 +41,10 @@ class GameForm(forms.ModelForm):
         widget=forms.Textarea({"spellcheck": "false"}),
         help_text="The text of game.yaml. Mistakes are reported by line.",
     )
+
+    def stamp(self) -> str:
+        """Not the revision, which rises with every card."""
+        return f"{self.instance.is_public} {crc32(self.instance.source.encode())}"
 
     def clean(self) -> dict[str, Any]:
         if not self.errors:

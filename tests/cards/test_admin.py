@@ -1,4 +1,5 @@
 import io
+import re
 
 import pytest
 from django.contrib.auth.models import Permission
@@ -25,6 +26,10 @@ def editor(client, staff, tides):
 
 def listed(response):
     return [card.name for card in response.context["cl"].result_list]
+
+
+def seen(response):
+    return re.search('name="seen" value="(.*?)"', response.text)[1]
 
 
 def png():
@@ -119,6 +124,26 @@ def test_an_edit_reaches_search_and_a_mistake_is_shown_at_its_field(editor, tide
     assert names("cost=8 -has:colour") == ["Fire"]
 
 
+def test_saving_over_a_change_made_elsewhere_warns_once(editor, tides, names):
+    fire = tides.cards.get(slug="fire")
+    address = f"{LIST}{fire.pk}/change/"
+    form = {"name": "Fire", "text": "Mine.", "seen": seen(editor.get(address)), **NO_PRINTINGS}
+    save_card(actor=OPERATOR, game=tides, given={"text": "Theirs."}, card=fire)
+    warned = editor.post(address, form)
+    assert "changed elsewhere" in warned.text
+    assert names("text:theirs") == ["Fire"]
+    editor.post(address, form | {"seen": seen(warned)})
+    assert names("text:mine") == ["Fire"]
+
+
+def test_a_definition_is_stale_when_it_has_changed_and_not_when_a_card_has(editor, tides):
+    address = f"/admin/cards/game/{tides.pk}/change/"
+    form = {"source": f"{DEFINITION}hand_size: 4", "is_public": "on", "seen": seen(editor.get(address))}
+    save_card(actor=OPERATOR, game=tides, given={"name": "Gull"})
+    assert editor.post(address, form).status_code == 302
+    assert "changed elsewhere" in editor.post(address, form).text
+
+
 def test_a_file_that_is_no_image_is_refused(editor, names):
     upload = {"printings-0-upload": SimpleUploadedFile("x.png", b"text"), "printings-TOTAL_FORMS": 1}
     assert "not a whole PNG" in editor.post(ADD, {"name": "Gull"} | NO_PRINTINGS | upload).text
@@ -137,6 +162,8 @@ def test_staff_who_may_only_view_see_the_attributes(client, make_user, tides):
     viewer.user_permissions.add(*Permission.objects.filter(codename__in=["view_card", "view_printing"]))
     client.force_login(viewer)
     assert "sea king" in client.get(f"{LIST}{tides.cards.get(slug='fire-fang').pk}/change/").text
+    viewer.user_permissions.add(Permission.objects.get(codename="view_game"))
+    assert "card_types" in client.get(f"/admin/cards/game/{tides.pk}/change/").text
 
 
 def test_a_set_is_added_once(editor, tides):

@@ -84,8 +84,8 @@ class CardAdmin(admin.ModelAdmin):
         return super().changelist_view(request, context)
 
     def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any) -> Any:
-        # Not the form's instance, which holds what was typed and may have been refused.
-        if (shown := context["original"]) and (card := Card.objects.filter(pk=shown.pk).first()):
+        if card := context["original"]:
+            card.refresh_from_db()  # a form that was refused leaves what was typed in it
             pictured = card.printings.exclude(image="").last()
             drawn = reverse("card-face", args=[card.game.slug, card.slug])
             context["face"] = pictured.image.url if pictured else drawn

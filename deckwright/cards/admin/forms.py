@@ -1,5 +1,6 @@
 """Forms for a card and its printings, with a field for each of the game's attributes."""
 
+from copy import copy
 from typing import Any
 
 from django import forms
@@ -43,6 +44,27 @@ def attribute_fields(definition: Definition, *, per_printing: bool) -> dict[str,
     }
 
 
+class GuardedForm(forms.ModelForm):
+    """Warns once before saving over a change that was made since the page was opened."""
+
+    seen = forms.CharField(required=False, widget=forms.HiddenInput)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial["seen"] = self.stamp() if self.instance.pk else ""
+
+    def stamp(self) -> str:
+        return str(self.instance.revision)
+
+    def clean_seen(self) -> None:
+        if self.cleaned_data["seen"] not in ("", self.initial["seen"]):
+            data: Any = copy(self.data)
+            data["seen"], self.data = self.initial["seen"], data
+            self.add_error(
+                None, "This was changed elsewhere since you opened it. Save again to replace that."
+            )
+
+
 class AttributeForm(forms.ModelForm):
     """The admin makes a subclass for each game, which sets `game` and adds the attribute fields."""
 
@@ -61,7 +83,7 @@ class AttributeForm(forms.ModelForm):
         return {name.removeprefix(PREFIX): self.cleaned_data.get(name) for name in changed}
 
 
-class CardForm(AttributeForm):
+class CardForm(GuardedForm, AttributeForm):
     slug = forms.CharField(required=False, help_text="Made from the name, when left empty.")
     text = forms.CharField(required=False, widget=AdminTextareaWidget({"rows": 4}))
 

@@ -39,7 +39,9 @@ class PrintingInline(admin.StackedInline):
         formset: Any = super().get_formset(
             request, obj, form=type("Form", (PrintingForm,), members), **kwargs
         )
-        formset.form.base_fields["set"].queryset = game.sets.all()
+        sets = formset.form.base_fields["set"]
+        sets.queryset = game.sets.all()
+        sets.widget.can_delete_related = False  # its cross looks as if it would only clear the choice
         return formset
 
 

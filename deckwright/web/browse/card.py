@@ -1,5 +1,6 @@
 """One card's page."""
 
+from django.contrib.auth.models import AnonymousUser
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.text import Truncator
@@ -12,7 +13,7 @@ from deckwright.cards.query import Field
 from deckwright.cards.query.fields import SET, SLUG
 from deckwright.core.problems import Problem
 from deckwright.decks.faces import png_url
-from deckwright.decks.models import Deck, Entry, Visibility
+from deckwright.decks.models import Deck, Entry
 from deckwright.validation.rulebooks import rulebook_for
 from deckwright.web.browse.games import SHOWN_DECKS
 from deckwright.web.browse.panels import label_of
@@ -34,6 +35,7 @@ def card(request: HttpRequest, game: str, slug: str) -> HttpResponse:
         raise Http404(explained(catalogue, Problem("not_found", message, suggestions=near)))
     definition, printings, facts = catalogue.definition, found.printings, _facts(catalogue, found)
     holders = Entry.objects.filter(card=found.id).values("deck")
+    public = Deck.objects.listed_for(AnonymousUser()).filter(game=catalogue.game_id)
     context = {
         "catalogue": catalogue,
         "card": found,
@@ -48,7 +50,7 @@ def card(request: HttpRequest, game: str, slug: str) -> HttpResponse:
             (format, definition.format_name(format), rulebook_for(catalogue, format).status(found))
             for format in definition.formats
         ],
-        "decks": Deck.objects.filter(pk__in=holders, visibility=Visibility.PUBLIC)[:SHOWN_DECKS],
+        "decks": public.filter(pk__in=holders)[:SHOWN_DECKS],
         "itself": term_for(SLUG, found.slug),
         "preview": _preview(found, facts),
         "address": request.build_absolute_uri(request.path),

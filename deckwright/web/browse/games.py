@@ -20,7 +20,7 @@ from deckwright.cards.editing import get_game
 from deckwright.cards.models import Card, Game, Printing
 from deckwright.cards.query.fields import SET
 from deckwright.core.text import natural_key
-from deckwright.decks.models import Deck, Visibility
+from deckwright.decks.models import Deck
 from deckwright.validation.lists import lists_of
 from deckwright.validation.rulebooks import rulebook_for
 from deckwright.web.pages import page
@@ -54,7 +54,7 @@ def game(request: HttpRequest, game: str) -> HttpResponse:
         "demo_count": sum(card.demo for card in catalogue.cards),
         "sets": _sets(catalogue),
         "formats": [_format(catalogue, slug) for slug in catalogue.definition.formats],
-        "decks": stored.decks.filter(visibility=Visibility.PUBLIC)[:SHOWN_DECKS],
+        "decks": Deck.objects.listed_for(AnonymousUser()).filter(game=stored)[:SHOWN_DECKS],
     }
     return render(request, "browse/game.html", context)
 

@@ -68,7 +68,7 @@ class Finder:
         page = Paginator(results, _PAGE_SIZE).get_page(self.fields.get("page"))
         cards, rulebook = list(page.object_list), self.rulebook
         chosen = self._chosen_zone()
-        rooms = rulebook.rooms(deck, cards, chosen)
+        refusals = rulebook.refusals(deck, cards, chosen)
         held = {(entry.card, entry.zone): entry.quantity for entry in deck.entries}
         view = "faces" if self.fields.get("view") == "faces" else "list"
         render = Fragments(rulebook.catalogue).render
@@ -79,9 +79,9 @@ class Finder:
                 about=render(f"builder/result_{view}", card=card),
                 zone=zone,
                 copies=held.get((card, zone), 0),
-                why=room.message if room.copies == 0 else "",
+                why=refusal,
             )
-            for card, zone, room in zip(cards, map(self.zone_for, cards), rooms, strict=True)
+            for card, zone, refusal in zip(cards, map(self.zone_for, cards), refusals, strict=True)
         ]
         return {
             "rows": joined(rows),
