@@ -42,8 +42,8 @@ def require_format(catalogue: Catalogue, name: str | None) -> str:
 
 def cards_with_status(catalogue: Catalogue, status: str, format: str) -> Mask:
     """What `legal:` and `banned:` find today."""
-    standing = rulebook_for(catalogue, format).standing
-    return standing.playable if status == "legal" else standing.banned
+    rulebook = rulebook_for(catalogue, format)
+    return rulebook.playable if status == "legal" else rulebook.banned
 
 
 class _Shelf:

@@ -335,3 +335,17 @@ def test_the_admin_edits_pools_and_shows_formats_read_only(harbour, client, staf
     page = f"/admin/validation/format/{format.pk}/change/"
     assert "At most 3 copies of each card." in client.get(page).text
     assert client.post(page, {"name": "Other"}).status_code == 403
+
+
+def test_a_rule_that_allows_no_copy_is_a_ban_in_search_unless_it_depends_on_the_deck(harbour, api):
+    rules = """
+      - {id: ban, zones: [main], where: "!Junk", max: 0}
+      - {id: elsewhere, zones: [captain], where: "!Skiff", max: 0}
+      - {id: advice, where: "!Cutter", max: 0, severity: warning}
+      - {id: led, where: "!Gunner", max: 0, when: 'not is(captain, "fleet:south")'}
+      - {id: peace, where: "!Pacifist", max: 0, when: copies < 9}
+  casual:"""
+    update_game(actor=OPERATOR, game=harbour, text=harbour.source.replace("\n  casual:", rules))
+    for query in ("banned:casual", "-legal:standard"):
+        found = api.get("/api/v1/games/harbour/cards/", {"q": query}).json()["results"]
+        assert [card["name"] for card in found] == ["Junk"]

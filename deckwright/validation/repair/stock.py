@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from deckwright.cards.catalogue import Mask
 from deckwright.core.limits import LIMITS
 from deckwright.validation.repair.program import Linear, Program, Solution, total, weighted
-from deckwright.validation.rules.binding import Amount, Check, Tally, parts
+from deckwright.validation.rules.binding import Check, Tally, parts
+from deckwright.validation.rules.caps import plain_caps
 from deckwright.validation.rules.groups import ALONE
 from deckwright.validation.rules.ledger import Ledger, Line
-from deckwright.validation.rules.operations import TOLERANCE, holds
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Stock:
             for part in parts(check.members, *check.amounts)
             if isinstance(part, Tally)
         ]
-        self._caps = list(_caps(checks))
+        self._caps = list(plain_caps(checks))
         self._held: dict[int, dict[str, int]] = defaultdict(dict)
         for row, zone, copies in task.lines:
             self._held[row][zone] = copies
@@ -167,24 +167,3 @@ class Stock:
 
 def _is_alone(members: Tally, row: int) -> bool:
     return bool(members.groups and members.weights[row] and members.groups.kinds[row] == ALONE)
-
-
-def _caps(checks: Sequence[Check]) -> Iterator[tuple[tuple[str, ...], NDArray[np.float64], Mask]]:
-    """For each plain cap: its zones, the copies that it leaves each card, and the cards capped singly."""
-    for check in checks:
-        groups, selected = check.members.groups, check.members.weights != 0
-        if check.is_cap and (groups is None or groups.members is None):
-            rows = np.arange(len(selected))
-            alone = np.zeros(len(selected), dtype=bool) if groups is None else groups.kinds == ALONE
-            firsts = rows if groups is None else np.where(alone, rows, groups.kinds)
-            most, when = _for(check.max, firsts), _for(check.when, firsts)
-            caps = np.maximum(np.floor(most + TOLERANCE), 0)
-            yield (
-                check.members.zones,
-                np.where(selected & holds(when) & ~np.isnan(most), caps, math.inf),
-                alone,
-            )
-
-
-def _for(amount: Amount, rows: NDArray[np.intp]) -> NDArray[np.float64]:
-    return amount[rows] if isinstance(amount, np.ndarray) else np.asarray(amount)

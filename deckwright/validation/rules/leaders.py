@@ -44,6 +44,10 @@ def one_leader_rule(zone: str) -> Rule:
     return Rule(f"one-{zone}", cards, Total("once", cards), ABSENT, 1.0)
 
 
+def reads_leader(rule: Rule) -> bool:
+    return any(_reads([rule]))
+
+
 def _reads(rules: Sequence[Rule]) -> Iterator[Read | Matches]:
     for rule in rules:
         yield from _reads_in(rule.cards.query)

@@ -17,14 +17,15 @@ from deckwright.cards.query.tree import Query
 from deckwright.core.memo import Memo
 from deckwright.core.text import listed
 from deckwright.validation.rules.binding import Binder, Check
+from deckwright.validation.rules.caps import ruled_out
 from deckwright.validation.rules.compiler import ZONE_RULE, compile_format
 from deckwright.validation.rules.decklist import DeckList, accepted
 from deckwright.validation.rules.english import Wording
-from deckwright.validation.rules.leaders import leader_kinds, one_leader_rule, single_zones
+from deckwright.validation.rules.leaders import leader_kinds, one_leader_rule, reads_leader, single_zones
 from deckwright.validation.rules.ledger import WHOLE, Ledger, Line, Reading, counted
 from deckwright.validation.rules.operations import TOLERANCE, shown
 from deckwright.validation.rules.room import Room, RoomFinder
-from deckwright.validation.rules.standing import Standing, Status
+from deckwright.validation.rules.standing import BANNED, Standing, Status
 from deckwright.validation.rules.tree import CARD, Rule
 from deckwright.validation.rules.verdict import Meter, Verdict, Violation
 
@@ -106,7 +107,23 @@ class Rulebook:
         ]
 
     def status(self, card: Card) -> Status:
-        return self.standing.status(self.catalogue.rows[card.slug])
+        row = self.catalogue.rows[card.slug]
+        return BANNED if self.banned[row] else self.standing.status(row)
+
+    @cached_property
+    def banned(self) -> Mask:
+        """The cards that a list bans, and those of the pool that a rule allows in no deck."""
+        checks = [
+            check
+            for check in self.ledger({}).checks
+            if check.rule.severity == "error" and not reads_leader(check.rule)
+        ]
+        zones = {zone: self.accepts[zone] for zone in self.catalogue.definition.counted_zones}
+        return self.standing.banned | (ruled_out(checks, zones) & self.standing.playable)
+
+    @cached_property
+    def playable(self) -> Mask:
+        return self.standing.playable & ~self.banned
 
     @cached_property
     def fingerprint(self) -> str:

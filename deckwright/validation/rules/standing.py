@@ -24,6 +24,9 @@ class Status(NamedTuple):
     text: str
 
 
+BANNED = Status(False, "banned", "Banned")
+
+
 @dataclass(frozen=True)
 class Standing:
     size: int  # cards in the catalogue
@@ -55,7 +58,7 @@ class Standing:
     def status(self, row: int) -> Status:
         values = self.of_row(row)
         if values.get("limit") == 0:
-            return Status(False, "banned", "Banned")
+            return BANNED
         if OUTSIDE_POOL in values:
             return Status(False, "not_in_pool", "Not in the card pool")
         if limit := values.get("limit"):
