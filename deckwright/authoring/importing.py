@@ -175,9 +175,9 @@ def _plan(source: Source, bundle: Bundle, stored: Stored, options: Options) -> P
     plan.changes[:0], plan.notes[:0] = changes, bundle.notes
     plan.writes.definition = source.text if source.text != original.text else None
     if not (plan.rows.read - plan.rows.skipped or bundle.lists or plan.problems or stored.cards):
-        plan.problems.append(
-            Problem("no_cards", "There are no cards under the header.", file=bundle.tables[0].label)
-        )
+        cause = ": no row has a card's name" if plan.rows.skipped else ""
+        message = f"There are no cards under the header{cause}."
+        plan.problems.append(Problem("no_cards", message, file=bundle.tables[0].label))
     plan.settle_problems()
     return plan
 

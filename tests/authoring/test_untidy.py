@@ -119,3 +119,25 @@ def test_only_the_command_names_its_options(grove, sheet):
 def test_a_very_small_number_is_still_a_number(grove):
     bring(grove, "Name,Cost\nFox,9.25e-164\n")
     assert cards_of("grove")["fox"]["attributes"] == {"cost": 9.25e-164}
+
+
+def test_numbers_typed_as_text_in_a_workbook_follow_their_decimal_mark(grove):
+    bring(grove, workbook(Cards=[["Name", "Cost"], ["Fox", "1,5"], ["Owl", "1.200"], ["Elk", 1.125]]))
+    costs = {slug: card["attributes"]["cost"] for slug, card in cards_of("grove").items()}
+    assert costs == {"fox": 1.5, "owl": 1200, "elk": 1.125}
+
+
+@pytest.mark.parametrize(
+    ("sheet", "words"),
+    [
+        ("Name,Cost\n,1\n,2\n", "no row has a card's name"),
+        ("Name,Cost,Text\nFox,1,Quick\n,2,Average\n", "row 3, column “Name”: A card needs a name"),
+    ],
+)
+def test_missing_names_are_given_as_the_cause(grove, sheet, words):
+    assert words in details(plan_import(grove, [upload(sheet)]).problems)
+
+
+def test_json_that_opens_with_a_comment_is_refused_as_json(grove):
+    plan = plan_import(grove, [upload('// mine\n[{"name": "Fox"}]', "cards.json")])
+    assert "line 1: This is not valid JSON" in details(plan.problems)

@@ -25,7 +25,7 @@ Record = dict[str, Any]
 
 
 def looks_like_json(text: str, file: str) -> bool:
-    return bool(_OPENING.match(text)) or (file.lower().endswith(".json") and text.lstrip()[:1] in "[{")
+    return bool(_OPENING.match(text)) or (file.lower().endswith(".json") and text.lstrip()[:1] in "[{/")
 
 
 def parse_json(text: str, file: str) -> Any:

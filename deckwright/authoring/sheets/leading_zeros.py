@@ -7,10 +7,12 @@ import zipfile
 from functools import partial
 
 from deckwright.authoring.sheets.archives import read_entry
+from deckwright.core.limits import LIMITS
 
+_MOST_GROWTH = 80  # bytes that one cell gains as text
 _WORDS = r'(?:"[^"]*"|\\.|[-/ ])*'
 _PADDING = re.compile(rf"({_WORDS})#*(00+)({_WORDS})")
-_FORMAT = re.compile(rb'<numFmt (?=[^<>]*?numFmtId="(\d+)")[^<>]*?formatCode="([^"]{1,200})"')
+_FORMAT = re.compile(rb'<numFmt (?=[^<>]*?numFmtId="(\d+)")[^<>]*?formatCode="([^"]{1,60})"')
 _STYLE = re.compile(rb'<xf\b(?:[^<>]*?numFmtId="(\d+)")?')
 _XLSX_CELL = re.compile(
     rb'<c (r="\w+") s="(\d+)"(?: t="n")?>(?:<f[^<>]*(?:/>|>[^<]*</f>))?<v>(\d{1,15})(?:\.0)?</v>'
@@ -28,9 +30,13 @@ def with_zeros_shown(archive: zipfile.ZipFile) -> bytes | None:
     edited: dict[str, bytes] = {}
     entries = {entry.filename: entry for entry in archive.infolist()}
     formats = _paddings(read_entry(archive, entries["xl/styles.xml"])) if "xl/styles.xml" in entries else {}
+    grown = 0
     for name, entry in entries.items():
         if formats and name.startswith("xl/worksheets/"):
-            edited[name] = _XLSX_CELL.sub(partial(_as_text, formats), read_entry(archive, entry))
+            part = read_entry(archive, entry)
+            grown += len(part) + part.count(b"<v>") * _MOST_GROWTH
+            LIMITS.enforce("unpacked_bytes", grown, "With its numbers written out, this takes {} bytes")
+            edited[name] = _XLSX_CELL.sub(partial(_as_text, formats), part)
         elif name == "content.xml":
             part, count = _ODS_CELL.subn(b'office:value-type="string"', read_entry(archive, entry))
             edited |= {name: part} if count else {}

@@ -30,7 +30,9 @@ def plain_number(text: str, mark: str, separator: str) -> str | float:
         return text
     if either := _EITHER.fullmatch(text):
         # Only text with semicolons comes from places that group with points; a workbook's numbers never do.
-        if either[1] == "." and (not separator or (not mark and separator != ";")):
+        # Nor do they end in 0, so a workbook's `1.200` is text that someone typed.
+        is_typed = bool(separator) or text.endswith("0")
+        if either[1] == "." and (not is_typed or (not mark and separator != ";")):
             return text
         if not (mark := mark or ("." if separator == "," else "")):
             whole, decimal = text.replace(either[1], ""), text.replace(",", ".")

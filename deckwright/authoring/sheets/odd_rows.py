@@ -30,7 +30,7 @@ def odd_rows(table: Table, names: list[str], heading: str, has_slugs: bool) -> I
         ]
     for row in sorted(nameless):
         filled = sum(as_lines(cells[row]).lower() not in _NOTHING for cells in usual)
-        if any(_TOTAL.fullmatch(as_lines(cells[row])) for cells in table.columns):
+        if _TOTAL.fullmatch(next((as_lines(cells[row]) for cells in table.columns if cells[row]), "")):
             yield row, "it holds totals"
         elif filled > (len(usual) - 1) / 2 > 0:
             yield row, ""
