@@ -16,7 +16,7 @@ from deckwright.decks.files.sections import Placer
 from deckwright.decks.files.text import read_line
 from deckwright.validation.rules.decklist import build_deck, check_size
 
-_SIZED = re.compile(r"(\D{1,60}?)[-– ]+\d+(?: cards?)?", re.IGNORECASE)
+_SIZED = re.compile(r"(\D{1,60}?)[-– ]{1,3}\d+(?: cards?)?", re.IGNORECASE)
 _MOST_SUGGESTED = 50  # past this many bad lines, the rest are reported without a search for near names
 
 

@@ -37,7 +37,7 @@ _PRINTING = re.compile(r"(?<=\S)\s\(([^()]*)\)(?:\s+(?![xX×]\d+$)([^\s()]{0,20}
 _TAG = re.compile(r"(?:\s\[[^\[\]]*\]|\s#[^\s#]+|\s\*\w{1,6}\*|\s\^[^^]*\^)$")
 _DOTS = "●•○◦☆★ "
 _HEADING = re.compile(r"(#*)\s*(.*?)(:?)(\s*[(\[]\d+(?: cards?)?[)\]]|(?<=:)\s*\d+)?(:?)", re.IGNORECASE)
-_RULED = re.compile(r"[-=~*_—–━─<【]+ ?(\w[^-=~]*?) ?[-=~*_—–━─>】]+")  # `== Sideboard ==`
+_RULED = re.compile(r"[-=~*_—–━─<【]++ ?(\w[^-=~*_]{0,60}?) ?[-=~*_—–━─>】]++")  # `== Sideboard ==`
 # What sites add below a list: `40 cards`, `12 points (max 15)`.
 _TOTAL = re.compile(
     r"\d+ (?:(?:total )?cards?(?: (?:in )?total)?(?: \(.*\))?|.* \((?:max|min|between)\b[^()]*\))"
