@@ -1,6 +1,8 @@
 """Requests made up from the schema, for every route. `FUZZ_EXAMPLES=200` makes a longer run."""
 
+import json
 import os
+from pathlib import Path
 
 import pytest
 
@@ -39,11 +41,15 @@ parameters = {{ "path.id" = "{match}" }}
 
 
 @pytest.mark.parametrize("signed_in", [False, True], ids=["visitor", "staff"])
-def test_no_request_gets_a_500_or_an_answer_outside_the_schema(site, tmp_path, signed_in):
+def test_no_request_gets_a_500_or_an_answer_outside_the_schema(site, tmp_path, monkeypatch, signed_in):
+    monkeypatch.setenv("SCHEMATHESIS_HOOKS", str(Path(__file__).with_name("fuzz_hooks.py")))
     token, routes = fill(site)
+    site.environment["DECKWRIGHT_LOG_REQUESTS"] = "on"
     site.python(
         "from deckwright.accounts.models import User; from deckwright.decks.models import Deck;"
-        "User.objects.update(is_staff=True); Deck.objects.update(visibility='public')"
+        "User.objects.update(is_staff=True); Deck.objects.update(visibility='public');"
+        # Someone else's deck keeps the game from being deleted.
+        "Deck.objects.filter(pk=1).update(owner=User.objects.get(username='editor'))"
     )
     ids = {
         kind: route.split("/")[4] for route in routes for kind in ("deck", "match") if f"v1/{kind}" in route
@@ -56,6 +62,10 @@ def test_no_request_gets_a_500_or_an_answer_outside_the_schema(site, tmp_path, s
         command += [f"--header=Authorization: Token {token}"] if signed_in else []
         # Deleting comes last, or the other routes would have nothing left to work on.
         for part in ("--exclude-method=DELETE", "--include-method=DELETE"):
-            print(printed := run([*command, part], tmp_path))
-            assert "generated" in printed
-        assert "Traceback" not in server.log()
+            run([*command, part], tmp_path)
+        logged = [json.loads(line) for line in server.log().splitlines() if line.startswith("{")]
+    assert [entry for entry in logged if entry["level"] == "error"] == []
+    asked = {(entry["method"], entry["route"]) for entry in logged if entry.get("route")}
+    served = {(entry["method"], entry["route"]) for entry in logged if entry.get("status", 400) < 300}
+    print(sorted(asked - served), len(asked), len(served))
+    assert len(served) > len(asked) * (0.7 if signed_in else 0.4), asked - served
