@@ -9,6 +9,7 @@ import pytest
 from tests.hosting.sample_site import fill
 from tests.hosting.test_clients import run
 
+PHASES = "examples,coverage,fuzzing" if "FUZZ_EXAMPLES" in os.environ else "examples,fuzzing"
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 # Real names in the paths, so that requests get past the 404 and into each view.
 CONFIGURATION = """
@@ -57,7 +58,7 @@ def test_no_request_gets_a_500_or_an_answer_outside_the_schema(site, tmp_path, m
     (tmp_path / "schemathesis.toml").write_text(CONFIGURATION.format(**ids))
     with site.serve() as server:
         command = ["schemathesis", "run", f"{server.url}/api/schema/", f"--checks={CHECKS}", "--seed=1"]
-        command += ["--phases=examples,fuzzing", f"--max-examples={os.environ.get('FUZZ_EXAMPLES', 10)}"]
+        command += [f"--phases={PHASES}", f"--max-examples={os.environ.get('FUZZ_EXAMPLES', 10)}"]
         command += ["--suppress-health-check=all", "--generation-database=none", "--request-timeout=120"]
         command += [f"--header=Authorization: Token {token}"] if signed_in else []
         # Deleting comes last, or the other routes would have nothing left to work on.
@@ -67,5 +68,4 @@ def test_no_request_gets_a_500_or_an_answer_outside_the_schema(site, tmp_path, m
     assert [entry for entry in logged if entry["level"] == "error"] == []
     asked = {(entry["method"], entry["route"]) for entry in logged if entry.get("route")}
     served = {(entry["method"], entry["route"]) for entry in logged if entry.get("status", 400) < 300}
-    print(sorted(asked - served), len(asked), len(served))
     assert len(served) > len(asked) * (0.7 if signed_in else 0.4), asked - served
