@@ -71,7 +71,7 @@ class GameAdmin(admin.ModelAdmin):
     search_fields = ("name", "slug")
     ordering = ("name", "slug")
 
-    def view_on_site(self, game: Game) -> str:  # type: ignore[override]
+    def view_on_site(self, game: Game) -> str:
         return reverse("game", args=[game.slug])
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:

@@ -73,7 +73,7 @@ class DeckAdmin(admin.ModelAdmin):
         catch_up(Game.objects.all())
         return super().get_changelist_instance(request)
 
-    def view_on_site(self, deck: Deck) -> str | None:  # type: ignore[override]
+    def view_on_site(self, deck: Deck) -> str | None:
         return None if deck.visibility == Visibility.PRIVATE else reverse("deck", args=[deck.key])
 
     def verdict(self, deck: Deck) -> str:

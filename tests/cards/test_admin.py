@@ -9,8 +9,11 @@ from django.test.utils import CaptureQueriesContext
 from PIL import Image
 
 from deckwright.accounts.actors import OPERATOR
+from deckwright.cards.catalogues import catalogue_of
 from deckwright.cards.models import CardSet
 from deckwright.cards.services import save_card, save_set
+from deckwright.decks.services import create_deck
+from deckwright.validation.rules.decklist import read_cards
 from tests.cards.conftest import DEFINITION
 
 LIST = "/admin/cards/card/"
@@ -98,6 +101,37 @@ def test_a_card_that_decks_use_says_how_many(editor, monsuno):
 def test_the_search_box_takes_the_query_language(editor, game):
     assert listed(editor.get(LIST, {**game, "q": "fire cost<3"})) == ["Campfire", "Fang of Fire"]
     assert "Did you mean “cost”?" in editor.get(LIST, {**game, "q": "cots<3"}).text
+
+
+def test_among_many_games_a_search_with_none_chosen_is_by_name(editor, monkeypatch):
+    monkeypatch.setattr("deckwright.cards.admin.cards._MOST_GAMES", 0)
+    page = editor.get(LIST, {"q": "fang"})
+    assert listed(page) == ["Fang of Fire", "Fire Fang"]
+    assert "names only" in page.text
+
+
+def test_markup_stays_text(editor, make_game, user):
+    odd = "<img src=x>"
+    text = f"""
+        format_version: 1
+        slug: odd
+        name: {odd}
+        attributes: {{clan: {{type: choice, label: {odd}, description: {odd}}}}}
+        formats: {{open: {{name: {odd}, rules: [{{id: size, min: 9, label: {odd}, message: {odd}}}]}}}}
+    """
+    game = make_game(text, [{"name": "Plain"}])
+    card_set = save_set(actor=OPERATOR, game=game, code=odd, name=odd, released_on=None)
+    given = {"name": odd, "type": odd, "demo": True, "attributes": {"clan": odd}, "printings": [{"set": odd}]}
+    card = save_card(actor=OPERATOR, game=game, given=given)
+    cards = read_cards(catalogue_of(game), [{"card": card.slug, "quantity": 1}])
+    deck = create_deck(actor=user, game=game, name=odd, notes=odd, cards=cards)
+    for row in (game, card_set, card, deck, deck.format):
+        section = f"/admin/{row._meta.app_label}/{row._meta.model_name}/"
+        pages = ["/admin/", f"{section}?game=odd", f"{section}{row.pk}/change/", f"{section}{row.pk}/delete/"]
+        for address in pages[: 3 if row == deck.format else 4]:
+            shown = editor.get(address, follow=True).text
+            assert odd not in shown, address
+            assert "&lt;img src=x&gt;" in shown, address
 
 
 def test_a_card_is_added_with_real_fields_and_an_image(editor, api, get):

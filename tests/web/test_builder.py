@@ -132,6 +132,17 @@ def test_a_long_deck_that_is_only_too_long_blames_no_card(client, make_game):
     assert "data-point" not in tab.html
 
 
+def test_many_forbidden_cards_are_counted_together_and_each_is_pointed_at(client, make_game):
+    rule = "{id: none, per: name, max: 0, label: Forbidden}"
+    text = f"format_version: 1\nslug: trial\nname: Trial\nformats: {{open: {{rules: [{rule}]}}}}"
+    make_game(text, [{"name": f"c{n}"} for n in range(6)])
+    tab = Tab(client)
+    tab.do("change " + " ".join(f"c{n}:main:2" for n in range(6)))
+    assert "Forbidden 12 / max 0" in " ".join(re.sub("<[^>]*>", " ", tab.html).split())
+    assert tab.html.count('class="fault bad"') == 4
+    assert len(re.findall("data-point", tab.html)) == 6
+
+
 def test_a_demonstration_card_is_marked_in_a_violation_and_in_a_suggestion(tab):
     tab.do("change dog:main:3")
     assert re.search(r'data-point="dog"[^>]*>[^<]* <span class="badge demo"', tab.html)

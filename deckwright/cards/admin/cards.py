@@ -21,11 +21,12 @@ from deckwright.core.problems import InputError
 from deckwright.core.text import listed
 
 _MOST_COLUMNS = 16
+_MOST_GAMES = 20  # loading more catalogues for one search would push out those that players are using
 
 
 @admin.register(Card)
 class CardAdmin(admin.ModelAdmin):
-    search_fields = ("name",)  # shows the box; `get_search_results` does the work
+    search_fields = ("name",)
     search_help_text = "Words in the name, or any query of the site’s search, such as: text:draw -name:fox"
     ordering = ("name", "pk")
     list_select_related = ("game",)
@@ -42,7 +43,7 @@ class CardAdmin(admin.ModelAdmin):
         printings = card.printings.all()
         return listed([str(each) for each in printings if each.set or each.number], most=2) or None
 
-    def view_on_site(self, card: Card) -> str:  # type: ignore[override]
+    def view_on_site(self, card: Card) -> str:
         return reverse("card", args=[card.game.slug, card.slug])
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Card]:
@@ -63,10 +64,13 @@ class CardAdmin(admin.ModelAdmin):
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Card], search_term: str
     ) -> tuple[QuerySet[Card], bool]:
-        """With no game chosen, a query runs in each game where it makes sense."""
+        """With no game chosen, a query runs in each game where it makes sense, if the games are few."""
         if not search_term.strip():
             return queryset, False
         games = [game] if (game := chosen_game(request)) else list(Game.objects.all())
+        if len(games) > _MOST_GAMES:
+            self.message_user(request, "This searched names only. Choose a game to use a query.")
+            return super().get_search_results(request, queryset, search_term)
         found: list[PlainCard] = []
         errors = []
         for game in games:

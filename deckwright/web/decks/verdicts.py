@@ -1,5 +1,6 @@
 """A verdict as pages show it. A tone is a CSS class: `good`, `bad`, `warn` or none."""
 
+from itertools import groupby
 from typing import NamedTuple
 
 from deckwright.cards.card import Card
@@ -8,6 +9,7 @@ from deckwright.validation.rules.decklist import DeckList
 from deckwright.validation.rules.verdict import Meter, Verdict, Violation
 
 _MOST_FAULTS = 40
+_MOST_ALIKE = 3
 _MOST_NAMED = 8
 
 
@@ -34,20 +36,32 @@ class Fault(NamedTuple):
 
 
 def meters_of(verdict: Verdict) -> list[Gauge]:
-    """A plain prohibition has nothing to measure until it is broken, so it shows only then."""
-    return [_gauge(meter) for meter in verdict.meters if not meter.ok or meter.max != 0]
+    """A plain prohibition, or a rule that bounds none of these cards, shows only once it is broken."""
+    shown = [each for each in verdict.meters if not each.ok or each.max or each.min is not None]
+    return [_gauge(_in_all(each, verdict) if each.max == 0 and each.group else each) for each in shown]
 
 
 def faults_of(catalogue: Catalogue, verdict: Verdict) -> list[Fault]:
-    faults = [
-        Fault(violation.message, tone, _culprits(catalogue, verdict.deck, violation))
-        for tone, violations in (("bad", verdict.violations), ("warn", verdict.warnings))
-        for violation in violations
-    ]
-    if rest := faults[_MOST_FAULTS:]:
-        cards = tuple(dict.fromkeys(card for fault in rest for card in fault.cards))
-        faults[_MOST_FAULTS:] = [Fault(f"There are {len(rest):,} more.", rest[0].tone, cards)]
-    return faults
+    faults = []
+    for tone, violations in (("bad", verdict.violations), ("warn", verdict.warnings)):
+        for (_, prohibition), alike in groupby(violations, lambda each: (each.rule, each.max == 0)):
+            found = [Fault(each.message, tone, _culprits(catalogue, verdict.deck, each)) for each in alike]
+            faults += _folded(found, _MOST_ALIKE, "more like these") if prohibition else found
+    return _folded(faults, _MOST_FAULTS, "more")
+
+
+def _folded(faults: list[Fault], most: int, words: str) -> list[Fault]:
+    """The first faults, and then one that holds the cards of the rest."""
+    if len(rest := faults[most:]) < 2:
+        return faults
+    cards = tuple(dict.fromkeys(card for fault in rest for card in fault.cards))
+    return [*faults[:most], Fault(f"There are {len(rest):,} {words}.", rest[0].tone, cards)]
+
+
+def _in_all(meter: Meter, verdict: Verdict) -> Meter:
+    """A prohibition's meter for the whole deck, where the verdict's is for its worst card."""
+    broken = [each for each in (*verdict.violations, *verdict.warnings) if each.rule == meter.rule]
+    return meter._replace(actual=sum(each.actual for each in broken))
 
 
 def _culprits(catalogue: Catalogue, deck: DeckList, violation: Violation) -> tuple[Card, ...]:
