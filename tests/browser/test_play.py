@@ -40,6 +40,18 @@ def test_a_visitor_plays_a_monsuno_match_to_its_end(page, monsuno, assert_access
     expect(page.get_by_text("Replay: action 0 of")).to_be_visible()
 
 
+def test_a_visitor_plays_a_deck_straight_from_the_builder(page, bundled):
+    bundled("agimat")
+    page.goto("/games/agimat/build/")
+    page.get_by_label("Deck name").fill("Just built")
+    page.locator('[data-edit="change ukay:team:1"]').first.click()
+    page.locator("details:has([formaction]) summary").click()
+    page.get_by_role("button", name="Play this deck").click()
+    page.get_by_role("button", name="Start the match").click()
+    expect(page.locator(".area.own")).to_contain_text("Just built")
+    expect(page.locator(".area.own")).to_contain_text("Ukay")
+
+
 def test_a_tab_left_behind_is_told_so_and_catches_up(page, monsuno, expected_errors):
     expected_errors += ["409"]
     match, _ = start_match(actor=OPERATOR, game=monsuno, seed=7)
