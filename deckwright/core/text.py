@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
+from anyascii import anyascii
 from rapidfuzz import fuzz, process
 
 _LOOKALIKES = {
@@ -18,6 +19,7 @@ _MARK = re.compile("[\u0300-\u036f]")
 # A mark on a Latin or Greek letter is an accent. In other scripts it makes another letter (й, ガ).
 _ACCENTS = re.compile("(?<=[a-zα-ω])[\u0300-\u036f]+")
 _JOINERS = re.compile(r"(?<=[^\W_])[_-](?=[^\W_])")
+_FOREIGN_WORD = re.compile(r"[^\W\x00-\x7f]+")
 _DIGITS = re.compile(r"([0-9]+)")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
@@ -41,8 +43,9 @@ def fold_label(text: str) -> str:
 
 
 def slugify(text: str, separator: str = "-") -> str:
-    """The ASCII words of a text, joined; empty when it has none."""
-    return separator.join(re.findall("[a-z0-9]+", fold(text).replace("'", "")))
+    """The words of a text in ASCII, joined; empty when it has none."""
+    spelled = _FOREIGN_WORD.sub(lambda word: anyascii(word[0]).lower(), fold(text))
+    return separator.join(re.findall("[a-z0-9]+", spelled.replace("'", "")))
 
 
 def natural_key(text: str) -> NaturalKey:

@@ -93,3 +93,7 @@ def test_only_the_most_recent_catalogues_are_kept(make_game, monkeypatch):
     held = [catalogue_of(game) for game in games]
     assert catalogue_of(games[2]) is held[2]
     assert catalogue_of(games[0]) is not held[0]
+
+
+def test_a_name_in_another_script_gets_a_readable_slug(maintainer):
+    assert maintainer.post(CARDS, {"name": "Жар-птица ★"}).json()["slug"] == "zhar-ptitsa"

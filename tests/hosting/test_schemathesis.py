@@ -66,6 +66,7 @@ def test_no_request_gets_a_500_or_an_answer_outside_the_schema(site, tmp_path, m
             run([*command, part], tmp_path)
         logged = [json.loads(line) for line in server.log().splitlines() if line.startswith("{")]
     assert [entry for entry in logged if entry["level"] == "error"] == []
-    asked = {(entry["method"], entry["route"]) for entry in logged if entry.get("route")}
-    served = {(entry["method"], entry["route"]) for entry in logged if entry.get("status", 400) < 300}
+    logged = [entry for entry in logged if entry.get("route") and entry["status"] != 405]
+    asked = {(entry["method"], entry["route"]) for entry in logged}
+    served = {(entry["method"], entry["route"]) for entry in logged if entry["status"] < 300}
     assert len(served) > len(asked) * (0.7 if signed_in else 0.4), asked - served

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, get_args
 
-from anyascii import anyascii
-
 from deckwright.authoring.sheets.cells import as_lines
 from deckwright.authoring.sheets.headings import USUAL, describes_printing, squash, words_of
 from deckwright.authoring.sheets.kinds import Guess, as_choice, commonest, guess_kind
@@ -222,6 +220,6 @@ def _sentence_case(label: str) -> str:
 
 def _free_key(heading: str, taken: set[str]) -> str:
     words = " ".join(words_of(heading.replace("%", " percent ").replace("'", "")))
-    stem = slugify(anyascii(words), "_")[:50].strip("_")
+    stem = slugify(words, "_")[:50].strip("_")
     stem = stem if stem[:1].isalpha() else f"column_{stem}".strip("_")
     return next(key for key in (stem, *(f"{stem}_{n}" for n in range(2, len(taken) + 3))) if key not in taken)

@@ -61,7 +61,7 @@ class Column:
             rows = np.flatnonzero(self.containing(key)).tolist()
             equal = [row for row in rows if key in map(fold, self._field.values(self._cards[row]))]
             return mask_of(equal, len(self._cards))
-        index = self.groups[key][1] if key in self.groups else np.empty(0, np.intp)
+        index: NDArray = self.groups[key][1] if key in self.groups else np.empty(0, np.intp)
         return index if index.dtype == bool else mask_of(index, len(self._cards))
 
     def counts(self, among: Mask) -> Iterator[tuple[Any, Any, int]]:
