@@ -1,9 +1,10 @@
 """`python -m benchmarks [NAME…]`"""
 
 import argparse
-import importlib
 import os
 import platform
+import subprocess
+import sys
 
 from benchmarks.sites import SHARED_DATA
 
@@ -16,6 +17,7 @@ if unknown := set(names) - set(NAMES):
     parser.error(f"there is no benchmark {', '.join(unknown)}")
 if not SHARED_DATA.is_dir():
     parser.error(f"the real card data is not at {SHARED_DATA}")
-print(f"Python {platform.python_version()}, {os.cpu_count()} cores, {platform.machine()}")
+print(f"Python {platform.python_version()}, {os.cpu_count()} cores, {platform.machine()}", flush=True)
 for name in names:
-    importlib.import_module(f"benchmarks.{name}").main()
+    # In a process of its own, so that none inherits another's memory.
+    subprocess.run([sys.executable, "-c", f"from benchmarks.{name} import main; main()"], check=True)

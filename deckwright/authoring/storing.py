@@ -4,7 +4,8 @@ Cards and printings are written in plain SQL: for a large sheet, building model 
 than all the rest of the import.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
@@ -23,6 +24,7 @@ _CARD = ("game_id", "revision", "key", "slug", "name", "type", "text", "demo", "
 _TEXTS = tuple(name for name in PRINTING_FIELDS if name != "set")
 _PRINTING = ("card_id", "set_id", "variant", *_TEXTS, "outside_ids", "attributes")
 _BATCH = 2_000
+_CACHE_KB = 64_000
 
 
 def read_stored(game: Game) -> Stored:
@@ -42,6 +44,22 @@ def read_stored(game: Game) -> Stored:
     return Stored(list(cards.values()), [StoredSet(flat(values), pk) for pk, values in sets.items()])
 
 
+@contextmanager
+def _with_large_cache() -> Iterator[None]:
+    """SQLite's usual 2 MB would spill index pages again and again in a large import."""
+    if connection.vendor != "sqlite":
+        yield
+        return
+    with connection.cursor() as cursor:
+        (usual,) = cursor.execute("PRAGMA cache_size").fetchone()
+        cursor.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
+    try:
+        yield
+    finally:
+        connection.connection.execute(f"PRAGMA cache_size = {usual}")
+
+
+@_with_large_cache()
 def write(game: Game, writes: Writes, progress: Progress) -> None:
     """Call inside `editing`."""
     total = len(writes.cards) + len(writes.printings)

@@ -1,6 +1,7 @@
 """The WSGI application."""
 
 import os
+import threading
 from collections.abc import Iterable
 from typing import Any
 
@@ -20,10 +21,20 @@ request_finished.disconnect(close_caches)
 if not settings.DEBUG:
     request_started.disconnect(reset_queries)
 
+# Each NumPy or database call lets another thread in, and under load the switching would nearly double a
+# search's cost. So reads take turns; but none waits long behind a slow one.
+_TURN = threading.Lock()
+_LONGEST_WAIT = 0.01
+
 
 def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
     """Hand over a whole body as a list, which the server sends in one piece; anything else it streams."""
-    response: Any = _django(environ, start_response)
+    my_turn = environ["REQUEST_METHOD"] == "GET" and _TURN.acquire(timeout=_LONGEST_WAIT)
+    try:
+        response: Any = _django(environ, start_response)
+    finally:
+        if my_turn:
+            _TURN.release()
     if getattr(response, "streaming", True):
         return response
     response.close()

@@ -1,6 +1,5 @@
 """What the routes under `games/{game}/` share."""
 
-import threading
 import time
 from collections.abc import Callable
 from functools import wraps
@@ -24,10 +23,6 @@ from deckwright.cards.models import Game
 GAME = OpenApiParameter("game", str, OpenApiParameter.PATH, description="The game's slug.")
 NOT_MODIFIED = {304: OpenApiResponse(description="The `If-None-Match` ETag is still current.")}
 
-# Each NumPy call lets another thread in, and the switching would double a search's cost under load.
-# So reads take turns; but none waits long behind a slow one.
-_TURN = threading.Lock()
-_LONGEST_WAIT = 0.01
 _DAY = 24 * 60 * 60
 
 
@@ -71,12 +66,7 @@ def cached_by_revision(method: Callable[..., HttpResponseBase]) -> Callable[...,
         tag = f'"{view.catalogue.revision}-{int(time.time()) // _DAY}-{__version__}"'
         meta = request._request.META
         fresh = tag in meta.get("HTTP_IF_NONE_MATCH", "")
-        my_turn = _TURN.acquire(timeout=_LONGEST_WAIT)
-        try:
-            response = HttpResponseNotModified() if fresh else method(view, request, **kwargs)
-        finally:
-            if my_turn:
-                _TURN.release()
+        response = HttpResponseNotModified() if fresh else method(view, request, **kwargs)
         response.headers["ETag"] = f"W/{tag}"
         response.headers["Cache-Control"] = (
             "private, no-cache" if "HTTP_AUTHORIZATION" in meta else "public, no-cache"
