@@ -46,7 +46,7 @@ def fill(site: Site):
         "/api/v1/games/mine/",
         f"{GAME}/",
         f"{GAME}/sets/",
-        f"{GAME}/cards/?q=launch>5 or seance".replace(" ", "+"),
+        f"{GAME}/cards/?q=launch%3E5+or+seance",
     ]
     routes += [f"{GAME}/formats/casual/{kind}/" for kind in ("lists", "pools")]
     routes += [
