@@ -5,8 +5,11 @@ import os
 import shutil
 import tempfile
 
+from tests.patience import PATIENT
+
 _folder = os.environ["DECKWRIGHT_DATA"] = tempfile.mkdtemp(prefix="deckwright-tests-")
 atexit.register(shutil.rmtree, _folder, ignore_errors=True)
+os.environ.update(PATIENT)
 
 from deckwright.config.settings import *  # noqa: E402, F403
 from deckwright.config.settings import DATA_DIR, DATABASES  # noqa: E402

@@ -9,6 +9,7 @@ import pytest
 
 from benchmarks import postgres as postgres_servers
 from benchmarks.sites import Site
+from tests.patience import PATIENT
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +22,7 @@ def postgres():
 
 @pytest.fixture
 def new_site(tmp_path):
-    return lambda **variables: Site(Path(tempfile.mkdtemp(dir=tmp_path)), **variables)
+    return lambda **variables: Site(Path(tempfile.mkdtemp(dir=tmp_path)), **PATIENT, **variables)
 
 
 @pytest.fixture

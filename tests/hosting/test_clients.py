@@ -21,7 +21,7 @@ from deckwright_client.api.validation import repair, validate
 from deckwright_client.models import DeckInputRequest, LineRequest, NewDeckRequest, RepairInputRequest
 
 client = AuthenticatedClient(sys.argv[1], token=sys.argv[2], prefix="Token", httpx_args={"trust_env": False})
-found = cards_list.sync("monsuno", client=client, q="type:monsuno launch>=7")
+found = cards_list.sync("monsuno", client=client, q="type:monsuno launch>=6")
 lines = [LineRequest(card=card.slug) for card in found.results]
 verdict = validate.sync("monsuno", client=client, body=DeckInputRequest(cards=lines))
 fixed = repair.sync("monsuno", client=client, body=RepairInputRequest(cards=lines))

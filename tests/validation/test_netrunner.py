@@ -186,8 +186,7 @@ def test_an_identity_alone_is_completed_in_the_current_pool(netrunner, post, bro
     assert broken(netrunner, fix["cards"], format="system_gateway") == []
 
 
-def test_a_starter_identity_is_a_warning_in_basic_and_never_chosen_in_standard(netrunner, post, monkeypatch):
-    monkeypatch.setattr("deckwright.core.limits.LIMITS.repair_seconds", 60)
+def test_a_starter_identity_is_a_warning_in_basic_and_never_chosen_in_standard(netrunner, post):
     starter = [{"card": "The Catalyst: Convention Breaker"}]
     assert [each["rule"] for each in post(netrunner, "validate", starter)["warnings"]] == ["special-identity"]
     fix = post(netrunner, "repair", starter, format="standard", date="2025-06-01", additions="side:runner")

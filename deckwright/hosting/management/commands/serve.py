@@ -1,5 +1,6 @@
 import os
 import socket
+from ipaddress import ip_address
 from typing import Any
 
 from django.conf import settings
@@ -9,6 +10,7 @@ from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
+from deckwright.config import environment
 from deckwright.config.commands import SiteCommand, positive
 from deckwright.core.problems import refuse
 from deckwright.hosting.preparing import add_first_admin, preparation_lock
@@ -40,6 +42,8 @@ class Command(SiteCommand):
         shown = f"[{host}]" if ":" in host else host
         settings.ALLOWED_HOSTS.append(shown)
         self.stdout.write(f"Deckwright is at http://{shown}:{port}/ (admin at /admin/, API at /api/docs/)")
+        if ip_address(address).is_unspecified and not environment.words("DECKWRIGHT_HOSTS"):
+            self.stdout.write("Set DECKWRIGHT_HOSTS to the names or addresses that other machines will use.")
         self.stdout.flush()
         Granian(
             "deckwright.config.wsgi:application",
