@@ -6,6 +6,7 @@ import pytest
 
 from deckwright.accounts.actors import OPERATOR
 from deckwright.authoring.games import update_game
+from deckwright.core.limits import LIMITS
 from deckwright.validation.repair import search
 from tests.support import ROOT, errors_of
 
@@ -21,8 +22,7 @@ def add_rule(game, rule):
 
 
 @pytest.mark.parametrize("name", sorted(path.parent.name for path in ROOT.glob("fixtures/*/cards.csv")))
-def test_an_empty_deck_is_completed_in_every_bundled_format(name, bundled, post, broken, monkeypatch):
-    monkeypatch.setattr("deckwright.core.limits.LIMITS.repair_seconds", 60)
+def test_an_empty_deck_is_completed_in_every_bundled_format(name, bundled, post, broken):
     game = bundled(name)
     for format in game.definition.formats:
         fix = post(game, "repair", [], format=format)
@@ -130,7 +130,7 @@ def test_wherever_time_runs_out_the_answer_is_the_best_so_far_or_none(harbour, p
     add_rule(harbour, FLEET)
     outcomes = set()
     for ticks in range(1, 60):
-        clock = itertools.count(step=2 / ticks)  # each look at the clock uses up a share of the 2 seconds
+        clock = itertools.count(step=LIMITS.repair_seconds / ticks)  # each look uses up a share of the time
         for module in ("", ".search", ".program"):
             monkeypatch.setattr(
                 f"deckwright.validation.repair{module}.time", type("Time", (), {"monotonic": clock.__next__})
