@@ -45,6 +45,15 @@ def problems(page):
     return page.locator(".fault p")
 
 
+def release(page, held):
+    """Let a held request go on, once the browser has reported it."""
+    for _ in range(3000):
+        if held:
+            break
+        page.wait_for_timeout(20)
+    held[0].continue_()
+
+
 def names(deck):
     return {entry.card.name: entry.quantity for entry in list_of(deck).entries}
 
@@ -117,7 +126,7 @@ def test_quick_clicks_on_a_slow_line_all_count(page, monsuno):
     held = []
     page.route("**/step/", lambda route: held.append(route), times=1)
     button(page, "Add Core Beam").click(click_count=30)
-    held[0].continue_()
+    release(page, held)
     expect(copies(page, "Core Beam")).to_have_text("30")
 
 
@@ -127,7 +136,7 @@ def test_a_click_that_an_answer_interrupts_still_counts(page, monsuno):
     page.route("**/step/", lambda route: held.append(route), times=1)
     button(page, "Add Core Beam").click()
     page.mouse.down()
-    held[0].continue_()
+    release(page, held)
     expect(copies(page, "Core Beam")).to_have_text("1")
     page.mouse.up()
     expect(copies(page, "Core Beam")).to_have_text("2")
@@ -229,7 +238,7 @@ def test_the_builder_works_by_keyboard_alone(new_page, user, monsuno):
 
     keys.press("/")
     keys.type("skylance\nfire fang")
-    expect(page.locator("#results .result")).to_have_count(1)
+    expect(page.locator("#results .result")).to_have_text([re.compile("Fire Fang")])
     for key in ("ArrowDown", "+", "+", "+", "+", "+", "-", "Control+z", "Control+Shift+z"):
         keys.press(key)
     expect(copies(page, "Fire Fang")).to_have_text("4")
@@ -338,3 +347,12 @@ def test_a_netrunner_player_pastes_a_championship_list_and_exports_it(page, netr
     button(page, "Replace my deck").click()
     expect(page.locator("[name=cards]")).to_have_value(pasted)
     expect(page.locator("#deck .line")).to_have_count(len(lines))
+
+
+def test_removing_a_card_before_its_adding_is_answered_is_not_lost(page, monsuno):
+    page.goto(BUILDER)
+    page.locator('#results [data-row="armour-plating"]').evaluate(
+        """row => ["+", "+", "-"].forEach(key => row.querySelector(`[data-key="${key}"]`).click())"""
+    )
+    expect(page.locator("#builder:not([data-busy])")).to_be_attached()
+    expect(copies(page, "Armour Plating")).to_have_text("1")

@@ -59,7 +59,9 @@
 
   document.addEventListener("click", (event) => {
     const button = event.target.closest("button");
-    if (!button || button.getAttribute("aria-disabled") === "true") return;
+    // While edits are on their way, "nothing to remove" may be out of date, so the server decides.
+    const mayBeStale = button?.dataset.edit && "busy" in form.dataset;
+    if (!button || (button.getAttribute("aria-disabled") === "true" && !mayBeStale)) return;
     const does = button.dataset;
     if ("discard" in does) return confirm("Discard your unsaved changes?") && builder.discard();
     if ("close" in does) closeDialog(button.closest("dialog"));
