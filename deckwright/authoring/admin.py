@@ -14,6 +14,7 @@ from django.utils.html import format_html
 
 from deckwright.accounts.actors import OPERATOR, Actor
 from deckwright.authoring import games
+from deckwright.authoring.upload_admin import upload_view
 from deckwright.cards.admin.forms import GuardedForm
 from deckwright.cards.editing import get_game
 from deckwright.cards.models import Game
@@ -97,8 +98,6 @@ class GameAdmin(admin.ModelAdmin):
         ]
 
     def upload(self, request: Any, slug: str | None = None) -> Any:
-        from deckwright.authoring.upload_admin import upload_view
-
         if not (self.has_change_permission(request) if slug else self.has_add_permission(request)):
             raise PermissionDenied
         return upload_view(request, get_game(request.user, slug) if slug else None)
