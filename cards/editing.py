@@ -13,6 +13,7 @@ from accounts.actors import Actor
 from cards.history.recording import recording
 from cards.models import Card, Game
 from deckwright.core.text import nearest
+from jobs.running import begin_saving
 
 _DECK_LOCKS = 0x6465  # the first half of an advisory lock's key; the second is the game's id
 
@@ -55,6 +56,7 @@ def editing(actor: Actor, game: Game) -> Iterator[None]:
         # From the clock, so that no number comes twice, even after a rollback or a restore.
         game.revision = max(game.revision + 1, time.time_ns() // 1000)
         game.save(update_fields=["revision"])
+        begin_saving()
         with recording(actor, game):
             yield
 

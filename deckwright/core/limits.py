@@ -30,6 +30,7 @@ class Limits:
     unpacked_bytes: int = 500 * MB
     sheet_rows: int = 500_000
     sheet_columns: int = 500
+    sheet_cells: int = 4_000_000
     image_pixels: int = 40_000_000
     repair_seconds: float = 2.0
     odds_queries: int = 6
@@ -48,6 +49,13 @@ class Limits:
     open_invitations: int = 100
     open_reports: int = 20
     notices: int = 200
+    account_games: int = 50
+    account_cards: int = 200_000
+    account_image_bytes: int = 5_000 * MB
+    account_decks: int = 5_000
+    account_versions: int = 100_000
+    account_matches: int = 5_000
+    account_jobs: int = 4
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str]) -> "Limits":

@@ -4,7 +4,7 @@ from dataclasses import fields
 from deckwright.core.limits import Limits, variable_for
 from tests.support import PACKAGES, ROOT
 
-HOSTING = (ROOT / "docs/hosting.md").read_text()
+HOSTING = (ROOT / "docs/hosting.md").read_text() + (ROOT / "docs/limits.md").read_text()
 SOURCE = "\n".join(path.read_text() for package in PACKAGES for path in package.rglob("*.py"))
 
 
