@@ -64,3 +64,18 @@ class Token(models.Model):
 
     def __str__(self) -> str:
         return f"{self.name or 'Token'} ({self.prefix}…)"
+
+
+class Tally(models.Model):
+    """No less than what an account has of one quota, so that most writes need not count its rows."""
+
+    account = models.ForeignKey(User, models.CASCADE, related_name="tallies", db_index=False)
+    quota = models.CharField(max_length=40)
+    amount = models.BigIntegerField(default=0)
+
+    class Meta:
+        verbose_name_plural = "tallies"
+        constraints = [models.UniqueConstraint(fields=["account", "quota"], name="tally_unique")]
+
+    def __str__(self) -> str:
+        return f"{self.quota}: {self.amount}"
