@@ -19,6 +19,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("authoring.api.images")),
     path("", include("playtest.api.urls")),
     path("", include("community.api.urls")),
+    path("", include("jobs.api")),
     path("", include("accounts.api")),
     re_path(r"", NoRouteView.as_view(), name="no-route"),
 ]

@@ -7,6 +7,7 @@ from django.contrib.admin.views.main import ChangeList
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils.decorators import method_decorator
 from django.utils.html import format_html, format_html_join
 
 from cards.admin.changelist import GameFilter, marked_name
@@ -16,9 +17,11 @@ from decks.art import printing_label
 from decks.legality_cache import catch_up
 from decks.models import Deck, Entry, Revision, Visibility
 from decks.offered import choice_in_words
+from decks.rejudging import must_rejudge_any
 from decks.stored import art_from, verdict_of
 from deckwright.decklist.deck import line_values
 from deckwright.decklist.line_notes import values_note
+from jobs.pages import long_work
 from validation.rulebook_cache import rulebook_for
 
 
@@ -90,6 +93,10 @@ class DeckAdmin(admin.ModelAdmin):
         return False
 
     has_change_permission = has_add_permission
+
+    @method_decorator(long_work("Judging decks by today’s rules", when=must_rejudge_any))
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        return super().changelist_view(request, extra_context)
 
     def get_changelist_instance(self, request: HttpRequest) -> ChangeList:
         catch_up(Game.objects.all())

@@ -50,6 +50,7 @@ class Simulation(models.Model):
 
     key = models.CharField(max_length=64, primary_key=True, help_text="A digest of its plan.")
     game = models.ForeignKey(Game, models.CASCADE, related_name="+")
+    # Always None, as the queue gives out turns. Release 1.0 has the field.
     slot = models.PositiveSmallIntegerField(unique=True, null=True, help_text="Held while it runs.")
     report = models.JSONField(null=True, help_text="None while it runs, and if it failed.")
     expires_at = models.DateTimeField(db_index=True)

@@ -12,6 +12,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import render
 
 from cards.languages import remember_language
+from config.api.throttling import COUNTED
 from config.rate_limits import client_of, seconds_to_wait
 from deckwright.core.problems import Conflict, InputError, Problem
 
@@ -35,7 +36,8 @@ def page(*methods: str, scope: str = "api", posts: str = "") -> Callable[[View],
             if request.method not in allowed:
                 return _wrong_method(request, allowed)
             try:
-                throttle(request, posts if posts and request.method == "POST" else scope)
+                if COUNTED not in request.META:
+                    throttle(request, posts if posts and request.method == "POST" else scope)
                 response = view(request, *args, **kwargs)
                 remember_language(request, response)
                 return response

@@ -11,5 +11,6 @@ urlpatterns = [
     path("", include("web.edit.urls")),
     path("", include("web.community.urls")),
     path("", include("web.play.urls")),
+    path("", include("web.jobs.urls")),
     path("", include("cards.face_images")),
 ]

@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from authoring.attribute_removal import plan_removal, remove_attribute
 from cards.api.base import GameView, actor_of
 from config.api.throttling import HeavyThrottle
+from jobs.api import long_work
 
 
 class AttributeUseSerializer(serializers.Serializer):
@@ -45,6 +46,7 @@ class AttributeView(GameView):
         ],
         responses={204: None},
     )
+    @long_work("Removing an attribute of {view.game.name}")
     def delete(self, request: Request, game: str, key: str) -> Response:
         warned = request.query_params.get("confirmation", "")
         remove_attribute(actor=actor_of(request), game=self.game, key=key, warned=warned)

@@ -20,12 +20,14 @@ from authoring.imports.typed_answers import card_answers, column_roles
 from cards.api.base import NOT_MODIFIED, GameView, actor_of, cached_by_revision
 from cards.api.cards import ORDERING, SEARCH_PARAMETERS
 from cards.editing import require_maintainer
+from cards.models import Game
 from config.api.errors import ErrorSerializer, problem_as_json
 from config.api.throttling import HeavyThrottle
 from config.api.views import download, validated
 from decks.api.files import UploadField
 from deckwright.catalogue.search import search
 from deckwright.sheets.readings import asked_readings
+from jobs.api import long_work
 
 _MOST_LISTED = 1_000
 _FILES: dict[Any, Any] = {
@@ -108,12 +110,23 @@ class ImportView(GameView):
     parser_classes = [MultiPartParser]
     throttle_classes = [HeavyThrottle]
 
+    def check_permissions(self, request: Request) -> None:
+        """Before the files are read. A game that is not there may be about to be made."""
+        super().check_permissions(request)
+        actor = actor_of(request)
+        if (
+            request.method == "POST"
+            and Game.objects.visible_to(actor).filter(slug=self.kwargs["game"]).exists()
+        ):
+            require_maintainer(actor, self.game)
+
     @extend_schema(
         operation_id="cards_import",
         summary="Add or update cards from files; all or nothing",
         request=ImportSerializer,
         responses={200: ImportPlanSerializer, 201: ImportPlanSerializer},
     )
+    @long_work("Importing cards into {view.kwargs[game]}")
     def post(self, request: Request, game: str) -> Response:
         if "create" not in request.data:
             require_maintainer(actor_of(request), self.game)
@@ -154,6 +167,7 @@ class ExportView(GameView):
         ],
         responses={**_FILES, **NOT_MODIFIED},
     )
+    @long_work("Exporting the cards of {view.game.name}")
     @cached_by_revision
     def get(self, request: Request, game: str) -> HttpResponse:
         filters = [(name, values) for name, values in request.query_params.lists() if name != "as"]

@@ -15,6 +15,7 @@ from cards.catalogue_cache import catalogue_of
 from config.api.views import validated
 from deckwright.catalogue import Catalogue
 from deckwright.definition.choices import ChoiceKind
+from jobs.api import long_work
 from validation.api.serializers import OptionValueField
 from validation.rulebook_cache import rulebook_for
 
@@ -100,6 +101,7 @@ class FormatsView(MaintainedView):
         request=NewFormatSerializer,
         responses={201: FormatSerializer},
     )
+    @long_work("Adding a format to {view.game.name}")
     def post(self, request: Request, game: str) -> Response:
         given = validated(NewFormatSerializer, request.data)
         slug = given.pop("slug")
@@ -120,6 +122,7 @@ class FormatView(MaintainedView):
         request=FormatInputSerializer,
         responses=FormatSerializer,
     )
+    @long_work("Changing a format of {view.game.name}")
     def put(self, request: Request, game: str, slug: str) -> Response:
         return self._save(slug, dict.fromkeys(FormatInputSerializer().fields))
 
@@ -129,10 +132,12 @@ class FormatView(MaintainedView):
         request=FormatInputSerializer,
         responses=FormatSerializer,
     )
+    @long_work("Changing a format of {view.game.name}")
     def patch(self, request: Request, game: str, slug: str) -> Response:
         return self._save(slug, {})
 
     @extend_schema(operation_id="formats_destroy", summary="Delete an unused format", responses={204: None})
+    @long_work("Removing a format of {view.game.name}")
     def delete(self, request: Request, game: str, slug: str) -> Response:
         self._require(slug)
         delete_format(actor=actor_of(request), game=self.game, slug=slug)

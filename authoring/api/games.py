@@ -22,6 +22,7 @@ from config.api.errors import ErrorSerializer, problem_as_json
 from config.api.views import validated
 from deckwright.core.problems import refuse
 from deckwright.definition.source import read_definition, to_yaml
+from jobs.api import long_work
 from validation.services import uncheckable_rules
 
 _EXAMPLE = "format_version: 1\nslug: my-game\nname: My Game\nattributes:\n  cost: {type: number}\n"
@@ -146,6 +147,7 @@ class GamesView(GenericAPIView):
         request=GameInputSerializer,
         responses={201: GameDetailSerializer},
     )
+    @long_work("Creating a game")
     def post(self, request: Request) -> Response:
         given = validated(GameInputSerializer, request.data)
         if (text := _text_of(given)) is None:
@@ -170,6 +172,7 @@ class GameDetailView(MaintainedView):
         request=GameInputSerializer,
         responses=GameDetailSerializer,
     )
+    @long_work("Changing {view.game.name}")
     def patch(self, request: Request, game: str) -> Response:
         actor = actor_of(request)
         given = validated(GameInputSerializer, request.data)
@@ -195,6 +198,7 @@ class GameDetailView(MaintainedView):
         request=GameInputSerializer,
         responses=GameDetailSerializer,
     )
+    @long_work("Changing {view.game.name}")
     def put(self, request: Request, game: str) -> Response:
         return self.patch(request, game)
 
@@ -203,6 +207,7 @@ class GameDetailView(MaintainedView):
         summary="Delete a game that holds nobody else's decks",
         responses={204: None},
     )
+    @long_work("Deleting {view.game.name}")
     def delete(self, request: Request, game: str) -> Response:
         games.delete_game(actor=actor_of(request), game=self.game)
         return Response(status=204)

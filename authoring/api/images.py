@@ -18,6 +18,7 @@ from config.api.throttling import HeavyThrottle
 from config.api.views import validated
 from decks.api.files import UploadField
 from deckwright.sheets.bundle import Upload
+from jobs.api import long_work
 
 
 class GameImageSerializer(serializers.Serializer):
@@ -78,6 +79,7 @@ class GameImagesView(ImageView):
         request=GameImageFilesSerializer,
         responses=SavedGameImagesSerializer,
     )
+    @long_work("Saving images for {view.game.name}")
     def post(self, request: Request, game: str) -> Response:
         saved = self.save(validated(GameImageFilesSerializer, request.data)["file"])
         return Response({"saved": self.get_serializer(saved, many=True).data})
@@ -94,6 +96,7 @@ class GameImageView(ImageView):
         summary="Add or replace an image that the definition names",
         request=GameImageFileSerializer,
     )
+    @long_work("Saving an image for {view.game.name}")
     def put(self, request: Request, game: str, name: str) -> Response:
         return self.one_of(self.save([validated(GameImageFileSerializer, request.data)["file"]], name), name)
 

@@ -18,6 +18,7 @@ from config.api.views import validated
 from decks.api.files import UploadField
 from decks.list_previews import MOST_JUDGED, preview_dated
 from deckwright.core.problems import Problem, placed, refuse
+from jobs.api import long_work
 from validation import services
 from validation.api.list_serializers import (
     CardPoolSerializer,
@@ -81,6 +82,7 @@ class StatusSheetView(MaintainedView):
     parser_classes = [MultiPartParser]
     throttle_classes = [HeavyThrottle]
 
+    @long_work("Reading a list for {view.game.name}")
     def post(self, request: Request, game: str, format_slug: str) -> Response:
         actor, model, catalogue = actor_of(request), self.model, whole_catalogue(self.game)
         format = get_object_or_404(self.game.formats, slug=format_slug)

@@ -16,6 +16,7 @@ from config.api.errors import ErrorSerializer, problem_as_json
 from config.api.throttling import HeavyThrottle
 from config.api.views import validated
 from deckwright.core.problems import placed
+from jobs.api import long_work
 
 
 class MergeInputSerializer(serializers.Serializer):
@@ -56,6 +57,7 @@ class MergeView(OneCardView):
         request=MergeInputSerializer,
         responses=MergeSerializer,
     )
+    @long_work("Merging cards of {view.game.name}")
     def post(self, request: Request, game: str, slug: str) -> Response:
         merged, given = self.card, validated(MergeInputSerializer, request.data)
         with placed(field="into"):

@@ -27,6 +27,7 @@ from cards.history.undo import undo_release
 from cards.history.undo_plan import UndoPlan, last_change, plan_undo
 from cards.models import Release
 from config.api.views import validated
+from jobs.api import long_work
 
 
 @extend_schema(tags=["releases"])
@@ -106,6 +107,7 @@ class UndoView(HistoryView):
         summary="What undoing a release would do, for its maintainers",
         responses=UndoPlanSerializer,
     )
+    @long_work("Planning an undo in {view.game.name}")
     def get(self, request: Request, game: str, number: int) -> Response:
         require_maintainer(actor_of(request), self.game)
         is_undone = hasattr(self.release, "undone_by")
@@ -121,6 +123,7 @@ class UndoView(HistoryView):
             200: OpenApiResponse(ReleaseSerializer, "It had been undone already, by this release."),
         },
     )
+    @long_work("Undoing a release of {view.game.name}")
     def post(self, request: Request, game: str, number: int) -> Response:
         release, asked = self.release, validated(UndoSerializer, request.data)
         given: dict[str, Any] = {name: asked.pop(name) for name in ("name", "notes") if name in asked}

@@ -6,6 +6,8 @@ from rest_framework.throttling import BaseThrottle
 
 from config.rate_limits import address_of, client_of, seconds_to_wait
 
+COUNTED = "deckwright.counted"  # in `META`, for a request that a job sends again
+
 
 class Throttle(BaseThrottle):
     scope = "api"
@@ -14,7 +16,8 @@ class Throttle(BaseThrottle):
         return client_of(request)
 
     def allow_request(self, request: Any, view: Any) -> bool:
-        self._seconds = seconds_to_wait(self.scope, self.client(request))
+        is_counted = COUNTED in request._request.META
+        self._seconds = 0 if is_counted else seconds_to_wait(self.scope, self.client(request))
         return not self._seconds
 
     def wait(self) -> float:

@@ -39,6 +39,7 @@ from deckwright.decklist.deck import DeckList
 from deckwright.definition.deck_files import OWN_KINDS
 from deckwright.rendering.pdf import PAPERS
 from deckwright.rules.schedule import require_format
+from jobs.api import long_work
 from validation.api.deck_input import submitted_deck
 from validation.api.serializers import ChoicesField, DeckCardsSerializer, EntrySerializer
 from validation.api.translated import LANGUAGE, in_asked_language
@@ -95,9 +96,13 @@ class CopiesSerializer(serializers.Serializer):
     )
 
 
+def _is_printed(request: Request) -> bool:
+    return request.query_params.get("as") in PRINTED
+
+
 class Exporting(APIView):
     def get_throttles(self) -> list[Any]:
-        return [HeavyThrottle() if self.request.query_params.get("as") in PRINTED else Throttle()]
+        return [HeavyThrottle() if _is_printed(self.request) else Throttle()]
 
     def exported(self, catalogue: Catalogue, deck: DeckList) -> HttpResponse:
         kind, site = self.request.query_params.get("as") or "text", self.request.build_absolute_uri("/")
@@ -118,6 +123,7 @@ class DeckExportView(Exporting, DeckBaseView):
         parameters=[DECK_ID, _KIND, _PAPER],
         responses=_FILES,
     )
+    @long_work("Exporting {view.deck.name}", when=_is_printed)
     def get(self, request: Request, id: str) -> HttpResponse:
         require_exportable(self.deck, request.query_params.get("as", ""))
         return self.exported(catalogue_of(self.deck.game), list_of(self.deck))
@@ -135,6 +141,7 @@ class UnsavedExportView(Exporting, GameView):
         responses=_FILES,
         examples=[OpenApiExample("A list", {"name": "Foxes", "list": "3 Ember Fox"}, request_only=True)],
     )
+    @long_work("Exporting a deck for {view.game.name}", when=_is_printed)
     def post(self, request: Request, game: str) -> HttpResponse:
         data: Any = request.data
         deck, words = submitted_deck(self.catalogue, data), validated(DeckWordsSerializer, data)
@@ -184,6 +191,7 @@ class PrintView(GameView):
             )
         },
     )
+    @long_work("Printing cards of {view.game.name}")
     def get(self, request: Request, game: str) -> HttpResponse:
         filters = [(name, values) for name, values in request.query_params.lists() if name != "copies"]
         catalogue = asked_language(request, self.catalogue)

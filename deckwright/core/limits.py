@@ -44,6 +44,8 @@ class Limits:
     simulation_seconds: float = 20.0
     cached_games: int = 64
     cached_cards: int = 500_000
+    card_printings: int = 2_000
+    visitor_matches: int = 10_000
     game_images: int = 400
     invitation_days: int = 14
     open_invitations: int = 100
@@ -52,10 +54,13 @@ class Limits:
     account_games: int = 50
     account_cards: int = 200_000
     account_image_bytes: int = 5_000 * MB
+    account_printings: int = 1_000_000
     account_decks: int = 5_000
     account_versions: int = 100_000
     account_matches: int = 5_000
-    account_jobs: int = 4
+    account_jobs: int = 10
+    job_seconds: float = 1800.0
+    job_kept_minutes: int = 60
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str]) -> "Limits":

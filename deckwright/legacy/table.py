@@ -65,7 +65,7 @@ MODULES = {
     "deckwright.hosting.backups.writing": "hosting.backups.write",
     "deckwright.hosting.preparing": "hosting.startup",
     "deckwright.playtest": "playtest",
-    "deckwright.playtest.background": "playtest.simulations",
+    "deckwright.playtest.background": "deckwright.legacy.simulations",
     "deckwright.playtest.bots": "deckwright.matches.bots",
     "deckwright.playtest.engines": "deckwright.engines",
     "deckwright.playtest.sessions": "deckwright.matches.session",

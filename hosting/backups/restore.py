@@ -23,6 +23,8 @@ from cards.images import image_name, store_image
 from cards.models import Game
 from deckwright.core.problems import refuse
 from hosting.backups import FORMAT_VERSION, MANIFEST, MEDIA, table_file
+from jobs.models import Job
+from jobs.queue import forget
 
 _BATCH = 2000
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, LookupError, ValueError, TypeError)
@@ -64,6 +66,7 @@ def restore_backup(path: Path, *, replace: bool) -> Manifest:
             emit_post_migrate_signal(0, False, connection.alias)
             for name in manifest.images:
                 store_image(archive.read(MEDIA + name))
+            forget(Job.objects.all())  # an account's number may now be someone else's
     return manifest
 
 

@@ -23,6 +23,7 @@ from django.utils import timezone
 from cards.models import Printing
 from deckwright import __version__
 from hosting.backups import FORMAT_VERSION, MANIFEST, MEDIA, table_file
+from jobs.database import APPS as JOB_APPS
 
 
 @dataclass
@@ -51,7 +52,7 @@ def _fill(archive: zipfile.ZipFile) -> Written:
     models = [
         model
         for model in apps.get_models(include_auto_created=True)
-        if model is not Session and not model._meta.proxy
+        if model is not Session and not model._meta.proxy and model._meta.app_label not in JOB_APPS
     ]
     with _snapshot():
         migrations = sorted(MigrationRecorder(connection).applied_migrations())

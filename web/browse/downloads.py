@@ -7,11 +7,13 @@ from cards.catalogue_cache import open_catalogue
 from cards.languages import in_language_of
 from config.api.views import download
 from decks.exports import print_cards
+from jobs.pages import long_work
 from web.browse.search import Search
 from web.pages import page
 
 
 @page(scope="heavy")
+@long_work("Printing cards of {game}")
 def printed(request: HttpRequest, game: str) -> HttpResponse:
     results = Search.of(request.GET).results(in_language_of(request, open_catalogue(request.user, game)))
     copies = 1 if request.GET.get("print") == "once" else None
@@ -20,6 +22,7 @@ def printed(request: HttpRequest, game: str) -> HttpResponse:
 
 
 @page(scope="heavy")
+@long_work("Exporting the cards of {game}")
 def exported(request: HttpRequest, game: str) -> HttpResponse:
     """The cards that the visitor's search finds, but in their own words, since the file imports back."""
     original = open_catalogue(request.user, game)

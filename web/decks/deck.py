@@ -26,6 +26,7 @@ from deckwright.catalogue import Catalogue
 from deckwright.deck_files import parsed
 from deckwright.decklist.deck import DeckList
 from deckwright.decklist.line_notes import values_note
+from jobs.pages import long_work
 from validation.rulebook_cache import rulebook_for
 from web.decks.charts import charts_of
 from web.decks.draws import DrawsForm
@@ -113,7 +114,12 @@ def _bare_list(request: HttpRequest, deck: Deck, cards: DeckList) -> HttpRespons
     return render(request, "decks/closed.html", context)
 
 
+def is_printed(request: HttpRequest) -> bool:
+    return (request.POST or request.GET).get("as") in PRINTED
+
+
 @page()
+@long_work("Printing a deck", when=is_printed)
 def export(request: HttpRequest, key: str) -> HttpResponse:
     deck = services.get_deck_to_read(request.user, key)
     require_exportable(deck, request.GET.get("as", ""))

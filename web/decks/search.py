@@ -12,8 +12,10 @@ from cards.languages import in_language_of
 from cards.models import Game
 from decks.filters import DeckFilter
 from decks.models import Deck, Visibility
+from decks.rejudging import must_rejudge
 from deckwright.catalogue import names
 from deckwright.core.problems import InputError
+from jobs.pages import long_work
 from web.pages import page
 from web.suggestions import explained
 
@@ -24,6 +26,7 @@ _ORDERINGS = {"": "Last changed", "-created_at": "Newest", "name": "Name"}
 
 
 @page()
+@long_work("Judging decks by today’s rules", when=must_rejudge)
 def search(request: HttpRequest) -> HttpResponse:
     asked = request.GET
     mine = bool(asked.get("mine"))

@@ -20,6 +20,7 @@ from deckwright.catalogue import names
 from deckwright.core.problems import InputError
 from deckwright.lists.shapes import Document
 from deckwright.lists.versions import with_ban
+from jobs.pages import long_work
 from validation import services
 from validation.documents import document_of
 from validation.line_fields import spelling
@@ -43,6 +44,7 @@ def maintained_game(request: HttpRequest, slug: str) -> Game:
 
 
 @page("GET", "POST")
+@long_work("Reading a list for {game}", when=lambda request: request.FILES)
 def write(request: HttpRequest, game: str, kind: Kind, format: str = "", slug: str = "") -> HttpResponse:
     stored = maintained_game(request, game)
     own = format_of(stored, format or request.GET.get("format"))

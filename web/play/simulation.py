@@ -14,9 +14,11 @@ from deckwright.core.limits import LIMITS
 from deckwright.core.problems import InputError
 from deckwright.engines.setup import engine_of
 from deckwright.simulation.tally import SimulationPlan
+from jobs.models import Job
+from jobs.queue import Asker
 from playtest.seating import seat_decks
 from playtest.services import chosen_decks
-from playtest.simulations import report_if_ready
+from playtest.simulations import report_or_job
 from web.pages import page, throttle, wants_fragment
 from web.play.choices import as_choices, offered_decks
 
@@ -66,9 +68,9 @@ def _form(request: HttpRequest, deck: Deck, *, shared: bool) -> SimulationForm:
 def _results(request: HttpRequest, deck: Deck, games: int, seed: int, against: str = "") -> dict[str, Any]:
     setup = seat_decks(deck.game, chosen_decks(request.user, deck.game, [deck.key, against or None]))
     plan = SimulationPlan(setup, ["sensible"] * len(setup.lists), games, seed)
-    report = report_if_ready(deck.game, plan, before_starting=lambda: throttle(request, "heavy"))
-    if report is None:
-        return {"waiting": True}
+    report = report_or_job(deck.game, plan, Asker.of(request), lambda: throttle(request, "heavy"))
+    if isinstance(report, Job):
+        return {"job": report}
     demo = {slug for slug, card in setup.cards.items() if card["demo"]}
     return {
         "report": report,

@@ -19,6 +19,7 @@ from deckwright.core.card import Card
 from deckwright.core.limits import LIMITS
 from deckwright.core.problems import refuse
 from deckwright.query.fields import CHANGED
+from jobs.pages import long_work
 from web.pages import page, posted
 from web.releases.forms import ReleaseForm
 
@@ -83,6 +84,7 @@ def release(request: HttpRequest, game: str, number: int) -> HttpResponse:
 
 
 @page(scope="heavy")
+@long_work("Printing a release of {game}")
 def printed(request: HttpRequest, game: str, number: int) -> HttpResponse:
     history = history_for(request, game)
     if not (cards := _to_print(history, history.notes(history.release(number)))):

@@ -13,6 +13,7 @@ from cards.history.undo import undo_release
 from cards.history.undo_plan import Reversal, plan_undo
 from config.api.pagination import whole_number
 from config.forms import reporting_to
+from jobs.pages import long_work
 from web.pages import page, posted
 from web.releases.forms import ReleaseForm
 from web.releases.notes import history_for
@@ -28,6 +29,7 @@ _GROUPS = {
 
 @page("GET", "POST", scope="heavy")
 @login_required
+@long_work("Undoing a release of {game}")
 def undo(request: HttpRequest, game: str, number: int) -> HttpResponse:
     history = history_for(request, game)
     require_maintainer(request.user, history.game)
