@@ -1,7 +1,7 @@
 """Where jobs are kept.
 
 SQLite has one writer at a time, so there they have a file of their own: a job can be queued, followed and
-cancelled while another is saving. On PostgreSQL they are in the site's database, where every server sees them.
+cancelled while another is saving. On PostgreSQL they are in the site's database, for every server to see.
 """
 
 from typing import Any

@@ -1,4 +1,4 @@
-"""A request as a job. A worker sends it through the site again, so it gets just the answer that it would have."""
+"""A request as a job. A worker sends it through the site again, so its answer is the same."""
 
 import io
 from functools import cache

@@ -1,4 +1,4 @@
-"""A worker: it shows itself alive, starts processes as jobs come, and mends the queue when one of them ends."""
+"""A worker: it shows itself alive, starts processes as jobs come, and mends the queue when one ends."""
 
 import logging
 import multiprocessing
