@@ -13,6 +13,12 @@ from filelock import FileLock
 
 from deckwright.core.locations import CHECKOUT
 
+_SQLITE = "django.db.backends.sqlite3"
+_POSTGRESQL = "django.db.backends.postgresql"
+_DJANGO_OPTIONS = {"assume_role", "isolation_level", "pool", "prepare_threshold", "server_side_binding"}
+# A worker's threads bound its connections, so the pool never does. `config.postgresql` does the retrying.
+_POOL = {"min_size": 1, "max_size": 10_000, "max_idle": 30, "timeout": 0.5, "reconnect_timeout": 0}
+
 
 def text(name: str, default: str = "") -> str:
     return os.environ.get(name, "").strip() or default
@@ -47,20 +53,44 @@ def whole_number(name: str, default: int) -> int:
     return int(value)
 
 
+def count(name: str, default: int) -> int:
+    if not (value := whole_number(name, default)):
+        raise SystemExit(f"{name} must be 1 or more.")
+    return value
+
+
 def rate(name: str, default: int) -> int | None:
     """Requests a minute, or None for `off`."""
     return None if text(name).lower() == "off" else whole_number(name, default)
 
 
 def database(name: str, default: Path) -> dict[str, Any]:
-    if not (url := text(name)):
-        return {"ENGINE": "django.db.backends.sqlite3", "NAME": default}
+    url = text(name)
     try:
-        if url.startswith(("postgres", "sqlite")):
-            return dict(dj_database_url.parse(url, conn_health_checks=True))
+        given = dict(dj_database_url.parse(url)) if url else {"ENGINE": _SQLITE, "NAME": default}
     except ValueError:
-        pass
+        given = {}
+    if given.get("ENGINE") == _SQLITE and given["NAME"] not in ("", ":memory:"):
+        # A writer takes the lock as it begins, and so waits its turn instead of failing halfway.
+        options = {"transaction_mode": "IMMEDIATE", "timeout": 60, "init_command": "PRAGMA journal_mode=WAL"}
+        return given | {"OPTIONS": options, "CONN_MAX_AGE": None}
+    if given.get("ENGINE") == _POSTGRESQL and (given["NAME"] or "service" in given.get("OPTIONS", {})):
+        options = {
+            "connect_timeout": 10,
+            **_postgresql_options(name, given.get("OPTIONS", {})),
+            "pool": _POOL,
+        }
+        return given | {"ENGINE": "config.postgresql", "OPTIONS": options}
     raise SystemExit(f"{name} must look like postgresql://user:password@host:5432/database.")
+
+
+def _postgresql_options(name: str, options: dict[str, Any]) -> dict[str, Any]:
+    from psycopg import pq  # a site on SQLite need not load it
+
+    known = {option.keyword.decode() for option in pq.Conninfo.get_defaults()} | _DJANGO_OPTIONS
+    if unknown := sorted(options.keys() - known):
+        raise SystemExit(f"{name} has “{unknown[0]}”, which is not one of PostgreSQL's connection options.")
+    return options
 
 
 def mail_settings(name: str) -> dict[str, Any]:

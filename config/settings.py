@@ -100,19 +100,14 @@ TEMPLATES = [
     }
 ]
 
-_database = environment.database("DATABASE_URL", default=DATA_DIR / "deckwright.sqlite3")
-if _database["ENGINE"].endswith("sqlite3"):
-    # A writer takes the lock as it begins, and so waits its turn instead of failing halfway.
-    _database["OPTIONS"] = {
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 60,
-        "init_command": "PRAGMA journal_mode=WAL",
-    }
-    _database["CONN_MAX_AGE"] = None
-else:
-    _database.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 8, "timeout": 10}
-DATABASES = {"default": _database}
+DATABASES = {"default": environment.database("DATABASE_URL", default=DATA_DIR / "deckwright.sqlite3")}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+# For each worker; see `config.admission`. On PostgreSQL, four workers then fit its default 100 connections.
+THREADS = environment.count("DECKWRIGHT_THREADS", 4)
+WAITING_REQUESTS = environment.count(
+    "DECKWRIGHT_WAITING_REQUESTS", 32 if DATABASES["default"]["ENGINE"].endswith("sqlite3") else 16
+)
 
 TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend", "QUEUES": []}}
 
@@ -189,6 +184,7 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": []},
         "django.request": {"level": "ERROR"},
+        "psycopg.pool": {"level": "ERROR"},  # it warns of every attempt to connect
         "deckwright": {"level": "INFO"},
     },
 }

@@ -1,40 +1,47 @@
 """The WSGI application."""
 
 import os
-import threading
 from collections.abc import Iterable
 from typing import Any
 
+import django
 from django.conf import settings
 from django.core.cache import close_caches
+from django.core.handlers.wsgi import WSGIHandler
 from django.core.signals import request_finished, request_started
-from django.core.wsgi import get_wsgi_application
 from django.db import reset_queries
+from django.db.backends.signals import connection_created
+from django.http import HttpRequest, HttpResponseBase
 
+from config import request_body
+from config.admission import Admission, watch_for_writes
 from deckwright.core.allocator import release_large_blocks
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 release_large_blocks()
-_django = get_wsgi_application()
+django.setup(set_prefix=False)
 # On every request, these walk things that Deckwright does not use: caches, and the debug log of queries.
 request_finished.disconnect(close_caches)
 if not settings.DEBUG:
     request_started.disconnect(reset_queries)
+connection_created.connect(watch_for_writes)
 
-# Each NumPy or database call lets another thread in, and under load the switching would nearly double a
-# search's cost. So reads take turns; but none waits long behind a slow one.
-_TURN = threading.Lock()
-_LONGEST_WAIT = 0.01
+
+class _Handler(WSGIHandler):
+    admission = Admission(settings.THREADS, settings.WAITING_REQUESTS)
+
+    def get_response(self, request: HttpRequest) -> HttpResponseBase:
+        return self.admission.run(request, super().get_response)
+
+
+_django = _Handler()
 
 
 def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
     """Hand over a whole body as a list, which the server sends in one piece; anything else it streams."""
-    my_turn = environ["REQUEST_METHOD"] == "GET" and _TURN.acquire(timeout=_LONGEST_WAIT)
-    try:
-        response: Any = _django(environ, start_response)
-    finally:
-        if my_turn:
-            _TURN.release()
+    if request_body.lacks_length(environ):
+        request_body.spool(environ)
+    response: Any = _django(environ, start_response)
     if getattr(response, "streaming", True):
         return response
     response.close()

@@ -1,0 +1,71 @@
+"""The web server: its address, threads and connections."""
+
+import contextlib
+import os
+import socket
+import sys
+from pkgutil import resolve_name
+
+from django.conf import settings
+from granian import Granian
+from granian.constants import HTTPModes, Interfaces
+from granian.log import LogLevels
+
+from config import environment
+from deckwright.core.problems import refuse
+
+_GRACE_SECONDS = 30
+_MOST_OPEN_FILES = 65_536
+_CLIENTS_SHARE_OF_FILES = 0.75  # the rest are for the database, images and uploads
+
+
+def free_address(host: str, port: int) -> str:
+    """The host's address. Workers share their port, so a second server on it would go unnoticed."""
+    try:
+        family, _, _, _, address = socket.getaddrinfo(host, port % 65536, type=socket.SOCK_STREAM)[0]
+        socket.create_server((str(address[0]), port), family=family).close()
+    except (OSError, OverflowError) as error:
+        raise refuse("bad_address", f"Cannot listen on {host}, port {port}: {error}.") from None
+    return str(address[0])
+
+
+def pass_to_workers(*, host: str, threads: int) -> None:
+    """A forked process keeps these settings, and a spawned one reads them from its environment."""
+    settings.ALLOWED_HOSTS.append(host)
+    settings.THREADS = threads
+    os.environ["DECKWRIGHT_HOSTS"] = ",".join([*environment.words("DECKWRIGHT_HOSTS"), host])
+    os.environ["DECKWRIGHT_THREADS"] = str(threads)
+
+
+def run_server(address: str, port: int, workers: int) -> None:
+    Granian(
+        "config.wsgi:application",
+        address=address,
+        port=port,
+        interface=Interfaces.WSGI,
+        http=HTTPModes.http1,  # while Granian waits to see which version a client speaks, it never hangs up
+        workers=workers,
+        blocking_threads=settings.THREADS + settings.WAITING_REQUESTS,
+        # This counts a worker's connections, idle ones too, and not its requests.
+        backpressure=int(_raise_open_file_limit() * _CLIENTS_SHARE_OF_FILES),
+        websockets=False,
+        respawn_failed_workers=True,
+        workers_kill_timeout=_GRACE_SECONDS,
+        log_level=LogLevels.error,
+    ).serve(target_loader=resolve_name)  # Granian's own would prefer a config.py in the working folder
+
+
+def _raise_open_file_limit() -> int:
+    """Shells and systemd start a process with as few as 256 or 1,024, and let it ask for more."""
+    if sys.platform == "win32":
+        return _MOST_OPEN_FILES
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _MOST_OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _MOST_OPEN_FILES)
+    while soft != resource.RLIM_INFINITY and wanted > soft:
+        with contextlib.suppress(ValueError, OSError):  # macOS allows fewer than its hard limit says
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+            break
+        wanted //= 2
+    return max(wanted, soft)
