@@ -1,5 +1,7 @@
 """Django's settings. A site sets them through the environment; `docs/hosting.md` lists every variable."""
 
+from pathlib import Path
+
 import django_stubs_ext
 
 from config import environment
@@ -82,6 +84,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "jobs.pages.job_results",
 ]
 
 ROOT_URLCONF = "config.urls"
@@ -100,14 +103,21 @@ TEMPLATES = [
     }
 ]
 
-DATABASES = {"default": environment.database("DATABASE_URL", default=DATA_DIR / "deckwright.sqlite3")}
+_database = environment.database("DATABASE_URL", default=DATA_DIR / "deckwright.sqlite3")
+_on_sqlite = _database["ENGINE"].endswith("sqlite3")
+DATABASES = {"default": _database}
+if _on_sqlite:  # see `jobs.database`
+    _pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA journal_size_limit=8000000"
+    DATABASES["jobs"] = _database | {
+        "NAME": Path(_database["NAME"]).with_suffix(".jobs.sqlite3"),
+        "OPTIONS": _database["OPTIONS"] | {"init_command": _pragmas},
+    }
+DATABASE_ROUTERS = ["jobs.database.Router"]
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # For each worker; see `config.admission`. On PostgreSQL, four workers then fit its default 100 connections.
 THREADS = environment.count("DECKWRIGHT_THREADS", 4)
-WAITING_REQUESTS = environment.count(
-    "DECKWRIGHT_WAITING_REQUESTS", 32 if DATABASES["default"]["ENGINE"].endswith("sqlite3") else 16
-)
+WAITING_REQUESTS = environment.count("DECKWRIGHT_WAITING_REQUESTS", 32 if _on_sqlite else 16)
 
 TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend", "QUEUES": []}}
 
@@ -135,8 +145,8 @@ DATA_UPLOAD_MAX_NUMBER_FILES = LIMITS.upload_files
 
 CORS_ALLOW_ALL_ORIGINS = True  # the API takes no cookies, so another origin can borrow nothing
 CORS_URLS_REGEX = r"^/(api|media)/"
-CORS_ALLOW_HEADERS = ["accept", "authorization", "content-type", "if-none-match"]
-CORS_EXPOSE_HEADERS = ["ETag", "Retry-After", "Content-Disposition"]
+CORS_ALLOW_HEADERS = ["accept", "authorization", "content-type", "if-none-match", "prefer"]
+CORS_EXPOSE_HEADERS = ["ETag", "Retry-After", "Content-Disposition", "Location", "Preference-Applied"]
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.authentication.TokenAuthentication"],

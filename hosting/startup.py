@@ -13,6 +13,7 @@ from filelock import FileLock
 
 from accounts.models import User
 from authoring.imports.game_folder import load_missing_bundled_games
+from jobs.database import migrate_own_file
 
 _LOCK_ID = 0x6465636B
 
@@ -36,6 +37,7 @@ def migrate() -> None:
     executor = MigrationExecutor(connection)
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
         call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+    migrate_own_file()
 
 
 def add_bundled_games() -> None:

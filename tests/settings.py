@@ -16,6 +16,7 @@ from config.settings import *  # noqa: E402, F403
 from config.settings import DATA_DIR, DATABASES  # noqa: E402
 
 RATE_LIMITS = {}
+DATABASES.pop("jobs", None)  # in this process, jobs are kept in the one test database
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Static files are found when asked for. Otherwise each new test client would index them all.
 WHITENOISE_AUTOREFRESH = True

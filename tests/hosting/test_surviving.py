@@ -26,7 +26,7 @@ def test_killing_workers_in_mid_save_leaves_whole_decks_and_service_returns(site
 
         def kill_workers():
             traffic.wait_for_saves()
-            for worker in server.processes()[1:]:
+            for worker in server.web_workers():
                 worker.kill()
             wait_until(lambda: 0 in traffic.statuses)
             traffic.wait_for_saves()

@@ -116,12 +116,21 @@ class Server:
         parent = psutil.Process(self.process.pid)
         return [parent, *parent.children(recursive=True)]
 
+    def web_workers(self) -> list[psutil.Process]:
+        """The processes that answer requests, as against those that run jobs."""
+        found = []
+        for each in self.processes():
+            with contextlib.suppress(psutil.NoSuchProcess):
+                if any(one.status == psutil.CONN_LISTEN for one in each.net_connections()):
+                    found.append(each)
+        return found
+
     def cpu_seconds(self) -> float:
         return sum(sum(each.cpu_times()[:2]) for each in self.processes())
 
     def worker_bytes(self) -> int:
-        """The resident memory of the newest process."""
-        return self.processes()[-1].memory_info().rss
+        """The resident memory of the newest web worker."""
+        return self.web_workers()[-1].memory_info().rss
 
     def kill(self) -> None:
         for each in self.processes():
@@ -174,9 +183,9 @@ class Site:
         self.manage("load_game", "netrunner")
         self.manage("import_cards", "netrunner", *NETRUNNER_FILES)
 
-    def serve(self, workers: int = 1) -> Server:
+    def serve(self, workers: int = 1, *arguments: object) -> Server:
         port = free_port()
-        command = self.command("serve", "--port", port, "--workers", workers)
+        command = self.command("serve", "--port", port, "--workers", workers, *arguments)
         return Server(command, port, self.environment, "/api/v1/health/")
 
 

@@ -10,6 +10,8 @@ from config import environment
 from config.commands import SiteCommand, positive
 from hosting.server import free_address, pass_to_workers, run_server
 from hosting.startup import add_first_admin, preparation_lock
+from jobs.entry_points import worker_beside
+from jobs.worker import USUAL_JOBS
 
 
 class Command(SiteCommand):
@@ -23,6 +25,12 @@ class Command(SiteCommand):
         )
         parser.add_argument(
             "--threads", type=positive, default=settings.THREADS, help="Requests at once in each worker."
+        )
+        parser.add_argument(
+            "--jobs",
+            type=lambda text: 0 if text == "0" else positive(text),
+            default=USUAL_JOBS,
+            help="Jobs at once; 0 leaves them to a `worker` command.",
         )
 
     def run(self, **options: Any) -> None:
@@ -41,4 +49,5 @@ class Command(SiteCommand):
             self.stdout.write("Set DECKWRIGHT_HOSTS to the names or addresses that other machines will use.")
         self.stdout.flush()
         pass_to_workers(host=shown, threads=options["threads"])
-        run_server(address, port, options["workers"])
+        with worker_beside(options["jobs"]):
+            run_server(address, port, options["workers"])
