@@ -33,7 +33,10 @@ class Router:
 
 def migrate_own_file(**signal: Any) -> None:
     if alias() == _OWN_FILE:
-        executor = MigrationExecutor(connections[_OWN_FILE])
+        executor = MigrationExecutor(connection := connections[_OWN_FILE])
         latest = [leaf for leaf in executor.loader.graph.leaf_nodes() if leaf[0] in APPS]
         if executor.migration_plan(latest):
+            with connection.cursor() as cursor:  # so that the file shrinks again after a large upload
+                cursor.execute("PRAGMA auto_vacuum=FULL")
+                cursor.execute("VACUUM")
             executor.migrate(latest)

@@ -5,7 +5,6 @@ from playwright.sync_api import expect
 
 from accounts.actors import OPERATOR
 from decks.services import starter_decks
-from playtest import simulations
 from playtest.services import play_move, start_match
 from tests.playtest.bundled import PLAYABLE
 
@@ -74,8 +73,7 @@ def test_every_table_fits_a_phone_and_is_accessible(new_page, bundled, game, ass
     assert_accessible(page)
 
 
-def test_the_deck_page_simulates_and_charts(page, monsuno, monkeypatch, assert_accessible):
-    monkeypatch.setattr(simulations, "_in_background", lambda work: work())  # inside the test's transaction
+def test_the_deck_page_simulates_and_charts(page, monsuno, assert_accessible):
     page.goto(f"/decks/{starter_decks(monsuno)[0].key}/")
     page.get_by_label("Against").select_option(label="Eklipse Starter")
     page.get_by_label("Games", exact=True).fill("20")

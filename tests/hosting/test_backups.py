@@ -4,6 +4,7 @@ import zipfile
 import pytest
 from django.apps import apps
 
+from jobs.database import APPS as JOB_APPS
 from tests.hosting.sample_site import contents, fill
 from tests.sites.processes import Site
 from tests.sites.traffic import Traffic
@@ -32,7 +33,8 @@ def test_the_site_that_is_backed_up_has_a_row_in_every_table(original):
     ours = {
         model._meta.label_lower for model in apps.get_models() if not model.__module__.startswith("django.")
     }
-    assert ours - stored == {"playtest.simulation"}  # a result that can be worked out again
+    passing = {label for label in ours if label.partition(".")[0] in JOB_APPS}
+    assert ours - stored - passing == {"playtest.simulation"}  # a result that can be worked out again
 
 
 def test_a_site_moves_to_postgresql_and_back_unchanged(original, new_site, postgres):

@@ -17,6 +17,7 @@ from authoring.imports.uploads import hold_uploads
 from cards.images import store_image
 from community.invitations import invite
 from community.site import update_site
+from jobs.models import Job
 from tests.pictures import png
 
 # "owner" has the deck, the match and the token; "game-owner" has the game.
@@ -47,6 +48,7 @@ POLICIES = {
     "hide deck": ("SNNNYYY", "S-N-YYY", "S-NNYYY"),
     "answer report": ("S---YYY", "S---YYY", "S---YYY"),
     "own match": ("--Y----", "--Y----", "-------"),
+    "own job": ("--Y----", "--Y----", "--Y----"),
     "own thing": ("S-Y----", "S-Y----", "S-Y----"),
 }
 GAME, DECK = "api/v1/games/<game>/", "api/v1/decks/<id>/"
@@ -107,7 +109,12 @@ TABLE = {
     "api/v1/matches/": {"GET POST": "anyone"},
     "api/v1/matches/<id>/": {"GET DELETE": "own match"},
     "api/v1/matches/<id>/actions/": {"POST": "own match"},
+    "api/v1/jobs/": {"GET": "account"},
+    **rows("api/v1/jobs/<id>/", " result/", {"GET": "own job"}),
+    "api/v1/jobs/<id>/cancel/": {"POST": "own job"},
     # Pages
+    "jobs/": {"GET": "account"},
+    "jobs/<id>/": {"GET POST": "own job"},
     **rows("", " games/ decks/ site/logo.png site/colour.css", {"GET": "anyone"}),
     "media/<name>": {"GET": "read game"},
     "site/": {"GET POST": "staff"},
@@ -218,6 +225,7 @@ class World:
         invitation, self.secret = invite(actor=people["game-owner"], game=game, role="tester")
         reported = game.reports.create(deck=game.decks.get(key=deck), reason="Spam.")
         self.ids |= {"members": "member", "invitations": invitation.pk, "reports": reported.pk}
+        self.ids["jobs"] = Job.objects.create(owner_id=owner.pk, status="cancelled").pk
         update_site(actor=OPERATOR, given={"logo": png()})
         update_game(actor=OPERATOR, game=game, public=name != "private game")
 

@@ -1,28 +1,24 @@
 """The play pages without script, and the deck page's simulation."""
 
 import re
-import sys
-import time
 
 import pytest
 
 from decks.stored import list_of
 from deckwright.core.limits import LIMITS
+from jobs.models import Job
 from playtest import simulations
 from playtest.models import Match, Simulation
 from playtest.services import session_of
+from tests.jobs.stand_in import StandIn
 from web.decks.draft import write_lines
 
 LOBBY = "/games/monsuno/play/"
 
 
 @pytest.fixture
-def jobs(monkeypatch):
-    """The simulations that pages have started, for the test to run when it likes."""
-    started = []
-    monkeypatch.setattr(simulations, "_in_background", started.append)
-    monkeypatch.setattr(simulations, "usable_cores", lambda: 2)
-    return started
+def worker(db):
+    return StandIn()
 
 
 def simulation(client, deck, **parameters):
@@ -87,46 +83,38 @@ def test_a_game_without_an_engine_says_so_and_offers_sample_hands(client, engine
     assert "deal sample hands" in simulation(client, engineless).text
 
 
-def test_a_request_never_waits_for_a_simulation_and_others_queue_behind_it(client, starters, jobs):
+def test_a_request_never_waits_for_a_simulation_and_others_queue_behind_it(client, starters, worker):
     deck, foe = starters["Core-Tech"], starters["S.T.O.R.M."].key
     for seed in 1, 1, 2:
-        assert "The bots are playing" in simulation(client, deck, against=foe, seed=seed).text
-    assert len(jobs) == 1
-    jobs.pop()()
-    text = simulation(client, deck, against=foe).text
-    assert "4 games between sensible bots" in text
+        assert "Waiting for its turn" in simulation(client, deck, against=foe, seed=seed).text
+    worker.work()
+    assert (Job.objects.count(), len(worker.done)) == (2, 1)
+    for _ in range(2):
+        text = simulation(client, deck, against=foe).text
+        assert "4 games between sensible bots" in text
     assert "<span>S.T.O.R.M. Starter</span>" in text
     assert 'class="histogram"' in text
-    simulation(client, deck, against=foe, seed=2)
-    assert len(jobs) == 1
+    assert Job.objects.count() == 1
 
 
-@pytest.mark.django_db(transaction=True)
-def test_a_simulation_finishes_in_the_background(client, starters):
-    deadline = time.monotonic() + 120
-    while "The bots are playing" in (text := simulation(client, starters["Eklipse"]).text):
-        assert time.monotonic() < deadline
-        time.sleep(0.2)
-    assert "Win rate when drawn" in text
+def test_a_simulation_that_fails_says_so_and_can_be_asked_for_again(client, starters, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(simulations, "simulate_for", None)
+        assert "The simulation did not finish" in simulation(client, starters["Eklipse"]).text
+    assert "Win rate when drawn" in simulation(client, starters["Eklipse"]).text
 
 
-def test_a_simulation_that_fails_says_so_and_frees_its_slot(client, starters, jobs, monkeypatch, tmp_path):
-    monkeypatch.setattr(sys, "executable", str(tmp_path / "missing"))
-    simulation(client, starters["Eklipse"])
-    jobs.pop()()
-    assert "The simulation did not finish" in simulation(client, starters["Eklipse"]).text
-    assert Simulation.objects.get().slot is None
-
-
-def test_a_simulation_lost_in_a_restart_is_started_again(client, starters, jobs):
-    simulation(client, starters["Eklipse"])
-    Simulation.objects.update(expires_at="2000-01-01T00:00Z")
-    simulation(client, starters["Eklipse"])
-    assert len(jobs) == 2
+def test_an_old_report_is_made_again(client, starters, worker):
+    for _ in range(2):
+        simulation(client, starters["Eklipse"])
+        worker.work()
+        assert "Win rate" in simulation(client, starters["Eklipse"]).text
+        Simulation.objects.update(expires_at="2000-01-01T00:00Z")
+    assert len(worker.done) == 2
 
 
 def test_a_simulation_is_bounded_and_needs_legal_decks_that_you_may_see(
-    client, user, starters, own_deck, jobs
+    client, user, starters, own_deck, worker
 ):
     deck, illegal = starters["Eklipse"], own_deck(without=1)
     assert (
@@ -137,4 +125,4 @@ def test_a_simulation_is_bounded_and_needs_legal_decks_that_you_may_see(
     assert simulation(client, illegal).status_code == 404
     client.force_login(user)
     assert "“Mine” is not legal" in simulation(client, illegal).text
-    assert jobs == []
+    assert not Job.objects.exists()
