@@ -49,7 +49,7 @@ def report_or_job(
     if job:
         forget(asked)
     if found := reports.first():
-        return found.report  # type: ignore[return-value]
+        return found.report
     if job and job.status == Status.CANCELLED:
         raise refuse("simulation_cancelled", "The simulation was cancelled.")
     raise refuse("simulation_failed", "The simulation did not finish. Try again in a moment.")

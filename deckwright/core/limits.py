@@ -30,7 +30,6 @@ class Limits:
     unpacked_bytes: int = 500 * MB
     sheet_rows: int = 500_000
     sheet_columns: int = 500
-    sheet_cells: int = 4_000_000
     image_pixels: int = 40_000_000
     repair_seconds: float = 2.0
     odds_queries: int = 6
@@ -44,13 +43,14 @@ class Limits:
     simulation_seconds: float = 20.0
     cached_games: int = 64
     cached_cards: int = 500_000
-    card_printings: int = 2_000
-    visitor_matches: int = 10_000
     game_images: int = 400
     invitation_days: int = 14
     open_invitations: int = 100
     open_reports: int = 20
     notices: int = 200
+    sheet_cells: int = 4_000_000
+    card_printings: int = 2_000
+    visitor_matches: int = 10_000
     account_games: int = 50
     account_cards: int = 200_000
     account_image_bytes: int = 5_000 * MB
