@@ -49,6 +49,11 @@ class Limits:
     open_reports: int = 20
     notices: int = 200
     sheet_cells: int = 4_000_000
+    sheet_text_bytes: int = 250 * MB
+    cell_length: int = 1_000_000
+    deck_unmatched_lines: int = 200
+    deck_notes_steps: int = 25_000
+    room_seconds: float = 1.0
     card_printings: int = 2_000
     visitor_matches: int = 10_000
     account_games: int = 50
