@@ -35,18 +35,20 @@ class Quota:
             tally.update(amount=raised)
         elif not tally.filter(amount__lte=self.limit - amount).update(amount=raised):
             Tally.objects.select_for_update().get_or_create(account=account, quota=self.name)
-            tally.update(amount=self._total(actor, account, amount))
+            tally.update(amount=(used := self.count(account)))
+            self._enforce(actor, account, used + amount)
+            tally.update(amount=raised)
 
     def check(self, actor: Actor, account: User | None, amount: int = 1) -> None:
         """Refuse as `charge` would, and write nothing: for a preview, or before slow work."""
         if account is None or amount <= 0 or is_staff(actor) or account.is_staff:
             return
         if not account.tallies.filter(quota=self.name, amount__lte=self.limit - amount).exists():
-            self._total(actor, account, amount)
+            self._enforce(actor, account, self.count(account) + amount)
 
-    def _total(self, actor: Actor, account: User, amount: int) -> int:
-        if (total := self.count(account) + amount) <= self.limit:
-            return total
+    def _enforce(self, actor: Actor, account: User, total: int) -> None:
+        if total <= self.limit:
+            return
         whose = "Your account" if account == actor else f"The account of {account.username}"
         message = (
             f"{whose} would have {total:,} {self.noun}; "

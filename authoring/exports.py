@@ -1,5 +1,6 @@
 """Cards as one file, and a whole game as the folder that `load_game` reads."""
 
+import shutil
 from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
@@ -85,10 +86,15 @@ def export_game(game: Game, folder: Path) -> int:
             "folder_in_use", "This already holds something. Name a new or empty folder.", file=str(folder)
         )
     written = 0
-    for name, content in _game_files(game):
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
-        written += 1
+    try:
+        for name, content in _game_files(game):
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
+            written += 1
+    except OSError:
+        for made in list(folder.glob("*")):  # so that the same folder can be named again
+            shutil.rmtree(made) if made.is_dir() else made.unlink()
+        raise
     return written
 
 

@@ -11,6 +11,7 @@ from cards.editing import editing, require_maintainer, shut_out_deck_saves, touc
 from cards.forms.locking import lock_game
 from cards.history.recording import remember, remember_deletion
 from cards.models import Card, Game
+from cards.quotas import check_printing_count
 from decks import merged_cards as in_decks
 from decks.models import Deck, Entry
 from decks.stored import with_lists
@@ -59,6 +60,8 @@ def merge_cards(*, actor: Actor, merged: Card, kept: Card, dry_run: bool = False
         lock_game(game.pk)
         shut_out_deck_saves(game)
         merged, kept = _checked(game, merged, kept)
+        printings = [card.printings.count() for card in (merged, kept)]
+        check_printing_count(kept.name, max(printings), sum(printings), field="into")
         holders = Entry.objects.filter(card__in=[merged, kept]).values("deck")
         judged = list(Deck.objects.filter(pk__in=holders).values_list("pk", flat=True)[:MOST_JUDGED])
         was_legal = _legal(judged)

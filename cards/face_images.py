@@ -22,10 +22,9 @@ from config.rate_limits import address_of, seconds_to_wait
 from deckwright import __version__
 from deckwright.catalogue import Catalogue
 from deckwright.core.card import Card, Printing
-from deckwright.core.problems import InputError
-from deckwright.drafts.pixels import opened
 from deckwright.rendering.face import draw_back, draw_face, size_of
-from deckwright.rendering.png import as_png, encoded, fitted_image
+from deckwright.rendering.pictures import fitted_png, is_whole
+from deckwright.rendering.png import as_png
 from deckwright.rendering.shapes import Drawing
 from deckwright.rendering.svg import as_svg
 
@@ -74,8 +73,7 @@ def stored_image(card: Card, printing: Printing | None = None, *, size: str = "l
         for _ in range(2):  # a damaged size is made again
             if (content := sized_image(name, size)) is None:
                 break
-            with suppress(InputError), opened(content) as image:
-                image.load()
+            if is_whole(content):
                 return content
             discard_size(name, size)
     return None
@@ -95,7 +93,7 @@ def face_png(request: HttpRequest, game: str, slug: str) -> HttpResponse:
         catalogue, card, printing, face = _asked(request, original, slug)
         is_scanned = not face and not catalogue.definition.face.art
         if is_scanned and (content := stored_image(card, printing, size="normal")):
-            return encoded(fitted_image(content, *map(round, size_of(catalogue.definition))), "PNG")
+            return fitted_png(content, *map(round, size_of(catalogue.definition)))
         return as_png(_drawing(catalogue, card, printing, face, "normal"))
 
     return _served(request, game, "image/png", draw)
@@ -107,8 +105,11 @@ def back_png(request: HttpRequest, game: str) -> HttpResponse:
 
 
 def back_image(catalogue: Catalogue) -> bytes:
-    name = catalogue.definition.face.back
-    return as_png(draw_back(catalogue.definition, catalogue.supplements.image(name) if name else None))
+    def draw() -> bytes:
+        name = catalogue.definition.face.back
+        return as_png(draw_back(catalogue.definition, catalogue.supplements.image(name) if name else None))
+
+    return catalogue.memo.get("back", draw)
 
 
 @require_safe

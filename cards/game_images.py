@@ -10,6 +10,7 @@ from accounts.actors import Actor
 from cards.editing import editing, require_maintainer
 from cards.face_images import game_image_url
 from cards.models import Game, GameImage
+from cards.quotas import Growth
 from deckwright.catalogue import Catalogue
 from deckwright.core.limits import LIMITS
 from deckwright.core.problems import Problem, collecting, raise_any, refuse
@@ -65,6 +66,7 @@ def save_game_images(*, actor: Actor, game: Game, uploads: Sequence[Upload], nam
     require_maintainer(actor, game)
     images = settle_uploads(game.definition, uploads, name)  # slow, so before the lock
     with editing(actor, game):
+        Growth(icons=images).charge(actor, game)
         write_game_images(game, images)
     return list(images)
 

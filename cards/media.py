@@ -9,12 +9,14 @@ from django.http import (
     HttpResponse,
     HttpResponseBase,
     HttpResponseNotModified,
+    HttpResponseRedirect,
 )
 from django.urls import re_path
 from django.views.decorators.http import require_safe
 
 from cards.image_access import is_public_image, may_see_image, viewer_of
 from cards.images import sized_image
+from config.admission import Busy
 from deckwright.core.text import listed
 from deckwright.drafts.images import SIZES
 
@@ -47,8 +49,11 @@ def image(request: HttpRequest, name: str) -> HttpResponseBase:
     if headers["ETag"] in request.headers.get("If-None-Match", ""):
         return HttpResponseNotModified(headers=headers)
     if size:
-        if content := sized_image(name, size):
-            return HttpResponse(content, "image/webp", headers=headers)
+        try:
+            if content := sized_image(name, size):
+                return HttpResponse(content, "image/webp", headers=headers)
+        except Busy:  # many sizes are waiting to be made, so this once the browser can shrink the original
+            return HttpResponseRedirect(request.path, headers={"Cache-Control": "no-store"})
         raise Http404("There is no such image.")
     try:
         return FileResponse(default_storage.open(name), headers=headers)

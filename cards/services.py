@@ -11,8 +11,10 @@ from django.db.models import ProtectedError, QuerySet, RestrictedError
 from accounts.actors import Actor
 from cards.editing import editing, touch
 from cards.history.recording import remember, remember_deletion
+from cards.images import stored_bytes
 from cards.models import Card, CardSet, FormerSlug, Game, Printing
 from cards.printing_writer import replace_printings, write_printing
+from cards.quotas import Growth, check_printing_count
 from cards.states import read_state
 from deckwright.core.card import Face
 from deckwright.core.limits import LIMITS
@@ -57,6 +59,7 @@ def save_card(*, actor: Actor, game: Game, given: Mapping[str, Any], card: Card 
             remember(game, [stored.pk])
         draft, state = check_card(game, given, stored), read_state(given)
         related = None if given.get("related") is None else related_ids(game, given["related"], stored)
+        _charge_card(actor, game, stored, draft.name, given.get("printings"))
         card = card or Card(game=game)
         if stored and "faces" in given:
             _follow_faces(stored, draft.faces)
@@ -79,6 +82,14 @@ def save_card(*, actor: Actor, game: Game, given: Mapping[str, Any], card: Card 
         if given.get("printings") is not None:
             replace_printings(game, card, given["printings"])
         return card
+
+
+def _charge_card(
+    actor: Actor, game: Game, stored: Card | None, name: str, printings: Sequence[object] | None
+) -> None:
+    before = stored.printings.count() if stored and printings else 0
+    check_printing_count(name, before, len(printings or ()), field="printings")
+    Growth(cards=0 if stored else 1, printings=len(printings or ()) - before).charge(actor, game)
 
 
 def related_ids(game: Game, references: Sequence[str], card: Card | None) -> list[int]:
@@ -156,6 +167,13 @@ def save_printing(
     with editing(actor, game):
         remember(game, [card.pk])
         printing = printing or Printing(card=card)
+        if not printing.pk:
+            check_printing_count(card.name, count := card.printings.count(), count + 1)
+        Growth(
+            printings=0 if printing.pk else 1,
+            images={image: stored_bytes([image])} if image else {},
+            repictured=[printing.pk] if printing.pk else [],
+        ).charge(actor, game)
         if image is not None:
             printing.image = image
         write_printing(game, printing, given)

@@ -10,12 +10,14 @@ from django.db.models import OuterRef, Subquery
 from django.http import Http404
 from django.urls import reverse
 
-from accounts.actors import Actor, is_staff
+from accounts.actors import OPERATOR, Actor, is_staff
 from accounts.models import User
+from cards import quotas
 from cards.editing import can_edit
 from cards.models import Game
 from community.models import Role
 from community.notices import notify
+from decks.quotas import DECKS, VERSIONS, versions_of
 from deckwright.core.problems import Conflict, Problem, refuse
 
 OWNER = "owner"
@@ -87,7 +89,7 @@ def change_role(*, actor: Actor, game: Game, username: str, role: str) -> Member
             raise refuse("bad_role", "This can be tester, maintainer or owner.", field="role")
         if role != member.role:
             _keep_owner(member)
-            place(game, member.user, role)
+            _appoint(actor, game, member.user, role)
             if member.user != actor:
                 text = f"You are now {'the' if role == OWNER else 'a'} {role} of {game.name}."
                 notify([member.user], text, reverse("game", args=[game.slug]))
@@ -120,9 +122,9 @@ def set_people(
         roles |= dict.fromkeys(testers, Role.TESTER.value) | dict.fromkeys(maintainers, Role.MAINTAINER.value)
         for user, role in (roles | ({owner: OWNER} if owner else {})).items():
             if role != role_of(user, game):
-                place(game, user, role)
+                _appoint(actor, game, user, role)
         if game.owner_id is None and (heir := heir_of(game)):
-            place(game, heir, OWNER)
+            _appoint(actor, game, heir, OWNER)
 
 
 def pass_on_games(user: User) -> None:
@@ -130,7 +132,7 @@ def pass_on_games(user: User) -> None:
     for game in user.owned_games.all():
         with locked(game):
             if game.owner_id == user.pk and (heir := heir_of(game)):
-                place(game, heir, OWNER)
+                _appoint(OPERATOR, game, heir, OWNER)  # no quota may stop an account's deletion
                 text = f"You are now the owner of {game.name}, as its owner’s account has been deleted."
                 notify([heir], text, reverse("game", args=[game.slug]), subject=f"{game.name} is yours now")
 
@@ -160,6 +162,19 @@ def place(game: Game, user: User, role: str | None) -> None:
         game.save(update_fields=["owner"])
     if role in (None, Role.TESTER):  # a former owner must not come back by a link of their own
         game.invitations.filter(invited_by=user, accepted_at=None).delete()
+
+
+def _appoint(actor: Actor, game: Game, user: User, role: str | None) -> None:
+    """`place`, where the role may be the owner's, who takes on all that the game holds."""
+    if role == OWNER:
+        games, starters = Game.objects.filter(pk=game.pk), game.decks.filter(owner=None)
+        quotas.GAMES.charge(actor, user)
+        quotas.CARDS.charge(actor, user, quotas.cards_in(games))
+        quotas.PRINTINGS.charge(actor, user, quotas.printings_in(games))
+        quotas.charge_images_of(actor, game, user)
+        DECKS.charge(actor, user, starters.count())
+        VERSIONS.charge(actor, user, versions_of(starters))
+    place(game, user, role)
 
 
 def _keep_owner(member: Member) -> None:

@@ -3,6 +3,8 @@
 import re
 import secrets
 import time
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from django import forms
@@ -11,8 +13,14 @@ from django.core.files.uploadedfile import SimpleUploadedFile, UploadedFile
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from config.whole_files import write_whole
+from deckwright.core.limits import LIMITS
+
 FOLDER = "pending/chosen"
 KEPT_SECONDS = 24 * 60 * 60
+# A widget knows no account, so all share these bounds, and the oldest files go.
+_MOST_FILES = 1_000
+_MOST_UPLOADS = 10  # of the largest size
 _KEY = re.compile(r"(?P<seconds>[0-9]{1,12})-[0-9a-f]{32}")
 _GONE = SimpleUploadedFile("gone", b"")
 
@@ -65,13 +73,17 @@ class KeptFileField(forms.FileField):
 
 def sweep_kept_files() -> None:
     names = default_storage.listdir(FOLDER)[1] if default_storage.exists(FOLDER) else []
-    for key in filter(None, map(_KEY.fullmatch, names)):
-        if time.time() - int(key["seconds"]) > KEPT_SECONDS:
-            default_storage.delete(f"{FOLDER}/{key[0]}")
+    keys = sorted(filter(None, map(_KEY.fullmatch, names)), key=lambda key: -int(key["seconds"]))
+    room = _MOST_UPLOADS * LIMITS.upload_bytes
+    for count, key in enumerate(keys, 1):
+        with suppress(FileNotFoundError):
+            room -= default_storage.size(path := f"{FOLDER}/{key[0]}")
+            if room < 0 or count > _MOST_FILES or time.time() - int(key["seconds"]) > KEPT_SECONDS:
+                default_storage.delete(path)
 
 
 def _keep(file: UploadedFile) -> str:
     sweep_kept_files()
     key = f"{int(time.time())}-{secrets.token_hex(16)}"
-    default_storage.save(f"{FOLDER}/{key}", file)
+    write_whole(Path(default_storage.path(f"{FOLDER}/{key}")), b"".join(file.chunks()))
     return key

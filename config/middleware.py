@@ -10,7 +10,9 @@ from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
 from django.template.loader import render_to_string
 from django.urls import resolve
 
+from config.admission import Busy
 from config.api.errors import CLASH, error_response, note_vanished
+from config.full_disk import full_disk_page, is_full_disk
 from config.image_hosts import image_sources
 from deckwright.core.limits import LIMITS
 from deckwright.core.problems import VANISHED, Conflict, InputError, refuse
@@ -73,9 +75,13 @@ class PageGuard:
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         """What a view let out: mostly in the admin, when data changed between a form's check and its save."""
+        if is_full_disk(error):
+            return full_disk_page(error)
+        if isinstance(error, Busy):
+            return _unavailable(str(error))
         if isinstance(error, OperationalError | InterfaceError):
             logger.error("The database cannot be reached: %s", error)
-            return HttpResponse(render_to_string("503.html"), status=503, headers={"Retry-After": "2"})
+            return _unavailable("The database cannot be reached just now. Try again in a moment.")
         if isinstance(error, ObjectDoesNotExist):
             note_vanished(request)
             return HttpResponse(render_to_string("404.html", {"exception": VANISHED}, request), status=404)
@@ -97,6 +103,11 @@ def _answer(request: HttpRequest, view: Handler) -> HttpResponse:
 def _refusal(error: InputError) -> HttpResponse:
     page = render_to_string("400.html", {"problems": error.problems})
     return HttpResponse(page, status=409 if isinstance(error, Conflict) else 400)
+
+
+def _unavailable(reason: str) -> HttpResponse:
+    page = render_to_string("503.html", {"reason": reason})
+    return HttpResponse(page, status=503, headers={"Retry-After": "2"})
 
 
 def _check(request: HttpRequest) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from django.core.exceptions import PermissionDenied
 
@@ -26,6 +27,7 @@ from deckwright.definition import Definition
 from deckwright.definition.deck_files import OWN_KINDS
 from deckwright.rendering.print_and_play import print_sheets
 from deckwright.rendering.tournament_list import print_decklist
+from jobs.running import report_progress
 from validation.rulebook_cache import rulebook_for
 
 _LONGEST_STEM = 80
@@ -178,7 +180,8 @@ def _sheets(
         raise refuse("nothing_to_print", "There are no cards to print.")
     LIMITS.enforce("printed_cards", sum(copies for *_, copies in wanted), "That would print {} cards")
     cards = [(card, printing) for card, printing, copies in wanted for _ in range(copies)]
-    return print_sheets(catalogue, cards, title, paper, stored_image)
+    progress = partial(report_progress, "Drawing cards", total=len(cards))
+    return print_sheets(catalogue, cards, title, paper, stored_image, progress)
 
 
 def _export(kind: str, name: str, content: bytes) -> Export:

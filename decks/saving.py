@@ -2,11 +2,14 @@
 
 from collections.abc import Collection
 
+from accounts.actors import OPERATOR, Actor
 from decks.history import lines_to_store
 from decks.legality_cache import locked_rulebook
 from decks.models import NAME_LENGTH, Deck, Entry, Visibility
 from decks.offered import as_offered
-from decks.stored import as_list, keeping, stored_entries, to_store
+from decks.quotas import DECKS, VERSIONS
+from decks.stored import StoredEntry, as_list, keeping, stored_entries, to_store
+from deckwright.catalogue import Catalogue
 from deckwright.core.limits import LIMITS
 from deckwright.core.problems import Conflict, Problem, refuse
 from deckwright.core.text import is_storable, listed
@@ -15,8 +18,11 @@ from deckwright.decklist.deck import DeckList, check_size, values_json
 from deckwright.decklist.zones import find_zone
 from validation.models import Format
 
+_DETAILS = ("name", "format_id", "notes", "choices", "visibility")
+
 
 def save_version(
+    actor: Actor,
     deck: Deck,
     format: Format,
     cards: DeckList | None,
@@ -24,6 +30,7 @@ def save_version(
     clear_art: Collection[decklist.Entry] = (),
     clear_values: Collection[decklist.Entry] = (),
 ) -> Deck:
+    """A save that changes nothing writes nothing."""
     _check_texts(deck)
     rulebook = locked_rulebook(format)
     catalogue = rulebook.catalogue
@@ -39,7 +46,13 @@ def save_version(
         raise Conflict(Problem("game_changed", "A card or zone of this deck has just been removed.", "cards"))
     cards = as_list(catalogue, rows, deck.choices)  # a zone that has just been renamed is found by its alias
     rows = to_store(cards)
-    deck.format, deck.was_legal = format, rulebook.judge_stored(as_offered(rulebook, cards)).legal
+    deck.format = format
+    changed = _changed_details(deck) if deck.pk and _are_same(catalogue, rows, stored) else None
+    if changed == []:
+        return deck
+    deck.was_legal = rulebook.judge_stored(as_offered(rulebook, cards)).legal
+    # Nobody has to make room before they may take a deck out of view.
+    _charge(OPERATOR if changed == ["visibility"] and deck.visibility == Visibility.PRIVATE else actor, deck)
     deck.revision += 1
     deck.save()
     if set(rows) != set(stored):
@@ -70,6 +83,22 @@ def save_version(
 
 def tidy_name(name: str) -> str:
     return " ".join(name.split())
+
+
+def _are_same(catalogue: Catalogue, rows: list[StoredEntry], stored: list[StoredEntry]) -> bool:
+    """As they read today, which is without the art of a printing that has since been deleted."""
+    return set(rows) == set(to_store(as_list(catalogue, stored)))
+
+
+def _changed_details(deck: Deck) -> list[str]:
+    stored = Deck.objects.values(*_DETAILS).get(pk=deck.pk)
+    return [name for name in _DETAILS if getattr(deck, name) != stored[name]]
+
+
+def _charge(actor: Actor, deck: Deck) -> None:
+    account = deck.owner or deck.game.owner
+    DECKS.charge(actor, account, 0 if deck.pk else 1)
+    VERSIONS.charge(actor, account)
 
 
 def _check_texts(deck: Deck) -> None:

@@ -1,4 +1,4 @@
-"""Every change to a stored deck. Each save adds a revision."""
+"""Every change to a stored deck. Each save that changes it adds a revision."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -45,8 +45,8 @@ def get_deck_to_read(actor: Actor, key: str) -> Deck:
 
 
 def get_revision(deck: Deck, number: int) -> Revision:
-    if 0 < number <= deck.revision:
-        return as_of_today(deck, [deck.revisions.get(number=number)])[0]
+    if 0 < number <= deck.revision and (found := deck.revisions.filter(number=number).first()):
+        return as_of_today(deck, [found])[0]
     raise Http404(f"This deck has no version {number}.")
 
 
@@ -90,7 +90,7 @@ def create_deck(
         notes=notes,
         choices=dict(cards.choices),
     )
-    return save_version(deck, _format(game, format), cards, note)
+    return save_version(actor, deck, _format(game, format), cards, note)
 
 
 @transaction.atomic
@@ -129,7 +129,7 @@ def update_deck(
         locked.choices = dict(choices)
     elif cards and cards.choices:
         locked.choices = dict(cards.choices)
-    save_version(locked, chosen if format else locked.format, cards, note, clear_art, clear_values)
+    save_version(actor, locked, chosen if format else locked.format, cards, note, clear_art, clear_values)
     deck.refresh_from_db()
     return deck
 
@@ -138,6 +138,13 @@ def update_deck(
 def delete_deck(*, actor: Actor, deck: Deck, revision: int | None = None) -> None:
     require_owner(actor, deck)
     _lock(deck, revision).delete()
+
+
+@transaction.atomic
+def delete_earlier_versions(*, actor: Actor, deck: Deck, revision: int | None = None) -> int:
+    """Make room by keeping only the current version, and say how many went."""
+    require_owner(actor, deck)
+    return deck.revisions.filter(number__lt=_lock(deck, revision).revision).delete()[0]
 
 
 def copy_deck(*, actor: Actor, deck: Deck) -> Deck:
@@ -204,10 +211,7 @@ def save_starter_deck(
         deck = Deck(
             game=game, name=name, notes=notes, choices=dict(cards.choices), visibility=Visibility.PUBLIC
         )
-        return save_version(deck, chosen, cards, "")
-    stored = (deck.format, deck.notes, deck.choices, list_of(deck).as_json())
-    if stored == (chosen, notes, cards.choices, cards.as_json()):
-        return deck
+        return save_version(actor, deck, chosen, cards, "")
     return update_deck(
         actor=actor,
         deck=deck,

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from datetime import timedelta
 
+from django.db import transaction
 from django.http import Http404
 from django.utils import timezone
 
-from accounts.actors import Actor
+from accounts.actors import Actor, require_user
 from accounts.models import User
+from accounts.quotas import Quota
 from cards.editing import get_game
 from cards.models import Game
 from decks.models import Deck
@@ -23,6 +25,12 @@ from playtest.models import Match
 from playtest.seating import seat_decks
 
 Choice = str | DeckList | None  # a stored deck's id, a deck that is not stored, or any starter deck
+MATCHES = Quota(
+    "account_matches",
+    "matches",
+    "Delete your matches, on the account’s page.",
+    lambda account: account.matches.count(),
+)
 
 
 def get_match(actor: Actor, key: str) -> Match:
@@ -75,9 +83,7 @@ def start_match(
     seed = secrets.randbits(53) if seed is None else seed  # as wide as JSON clients read exactly
     session = Session(setup, players, seed)
     session.let_bots_play()
-    idle_since = timezone.now() - timedelta(days=LIMITS.visitor_match_days)
-    Match.objects.filter(owner=None, updated_at__lt=idle_since).delete()
-    match = Match.objects.create(
+    match = Match(
         owner=actor if isinstance(actor, User) else None,
         game=game,
         setup=asdict(setup),
@@ -86,7 +92,21 @@ def start_match(
         actions=session.actions,
         finished=session.outcome is not None,
     )
+    with transaction.atomic():
+        MATCHES.charge(actor, match.owner)
+        match.save()
+        _sweep_visitors_matches()
     return match, session
+
+
+def _sweep_visitors_matches() -> None:
+    """A visitor has no account to charge, so all of them share one bound, and the longest idle go."""
+    matches = Match.objects.filter(owner=None).order_by("-updated_at")
+    idle_since = timezone.now() - timedelta(days=LIMITS.visitor_match_days)
+    surplus = matches.values_list("updated_at", flat=True)[
+        LIMITS.visitor_matches : LIMITS.visitor_matches + 1
+    ]
+    matches.filter(updated_at__lte=max([idle_since, *surplus])).delete()
 
 
 def play_move(*, actor: Actor, match: Match, move: str) -> Session:
@@ -109,3 +129,8 @@ def play_move(*, actor: Actor, match: Match, move: str) -> Session:
 
 def delete_match(*, actor: Actor, match: Match) -> None:
     get_match(actor, match.key).delete()
+
+
+def delete_own_matches(*, actor: Actor) -> int:
+    """All of them, in any game; and say how many."""
+    return require_user(actor).matches.all().delete()[0]

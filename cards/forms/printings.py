@@ -9,13 +9,14 @@ from django.contrib.admin.widgets import AdminTextareaWidget, AdminTextInputWidg
 
 from accounts.actors import Actor
 from cards.forms.attributes import AttributeForm, attribute_fields, form_field_for
-from cards.images import image_name, store_image
+from cards.images import Sizes, checked_sizes, store_image
 from cards.models import Card, Game, Printing
 from cards.services import save_printing
 from config.forms import reporting_to
 from config.kept_files import KeepingFileInput, KeptFileField
 from deckwright.core.problems import InputError
 from deckwright.drafts.cards import PRINTING_TEXTS, draft_printing
+from deckwright.drafts.images import stored_name
 
 _IMAGE_TYPES = "image/png,image/jpeg,image/webp,image/gif"
 
@@ -49,6 +50,7 @@ class PrintingForm(AttributeForm):
         super().__init__(*args, **kwargs)
         self.initial["ids"] = "\n".join(f"{key}: {value}" for key, value in self.instance.outside_ids.items())
         self.image: bytes | None = None
+        self._sizes: Sizes = {}
         self._stored_image = self.instance.image.name or ""
         sets: Any = self.fields["set"]
         sets.queryset = self.game.sets.all()
@@ -73,8 +75,7 @@ class PrintingForm(AttributeForm):
         if upload := self.cleaned_data["upload"]:
             content = upload.read()
             with reporting_to(self, lambda field: "upload"):
-                image_name(content)
-                self.image = content
+                self.image, self._sizes = content, checked_sizes(content)
         return upload
 
     def clean(self) -> dict[str, Any]:
@@ -92,12 +93,14 @@ class PrintingForm(AttributeForm):
             content = upload.read()
             upload.seek(0)
             with suppress(InputError):
-                return image_name(content) != self._stored_image
+                return stored_name(content) != self._stored_image
         return bool(self["remove_image"].data and self._stored_image)
 
     def save_to(self, card: Card, actor: Actor) -> Printing:
         """A new printing that is sent twice is stored once."""
-        image = store_image(self.image) if self.image else "" if self.cleaned_data["remove_image"] else None
+        image = "" if self.cleaned_data["remove_image"] else None
+        if self.image:
+            image = store_image(self.image, with_sizes=self._sizes)
         stored = self.instance if self.instance.pk else self._twin(card, image or "")
         return save_printing(actor=actor, card=card, given=self.given(), printing=stored, image=image)
 

@@ -9,6 +9,8 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from drf_standardized_errors import formatter, handler
 from rest_framework import exceptions, serializers
 
+from config import full_disk
+from config.admission import Busy
 from deckwright.core.problems import VANISHED, Conflict, InputError, Problem
 
 # For when a database constraint catches what two requests did at the same moment.
@@ -56,8 +58,17 @@ class Unavailable(exceptions.APIException):
     wait = 2
 
 
+class FullDisk(exceptions.APIException):
+    status_code = 507
+    default_code = "disk_full"
+    default_detail = full_disk.MESSAGE
+
+
 class ExceptionHandler(handler.ExceptionHandler):
     def convert_known_exceptions(self, exc: Exception) -> Exception:
+        if full_disk.is_full_disk(exc):
+            full_disk.log_full_disk(exc)
+            return FullDisk()
         if isinstance(exc, InputError):
             return Refusal(exc)
         if isinstance(exc, Http404):
@@ -72,6 +83,8 @@ class ExceptionHandler(handler.ExceptionHandler):
             return exceptions.ParseError(str(exc))
         if isinstance(exc, IntegrityError):
             return Refusal(CLASH)
+        if isinstance(exc, Busy):
+            return Unavailable(str(exc), "busy")
         if isinstance(exc, OperationalError | InterfaceError):
             logger.error("The database cannot be reached: %s", exc)
             return Unavailable()

@@ -23,10 +23,12 @@ from decks.api import serializers
 from decks.filters import DeckFilter
 from decks.history import as_of_today
 from decks.models import Deck, Revision
+from decks.rejudging import must_rejudge
 from decks.stored import list_of, with_lists
 from deckwright.core.dates import read_date
 from deckwright.core.problems import placed, refuse
 from deckwright.decklist.deck import DeckList
+from jobs.api import long_work
 from validation.api.deck_input import (
     body_of,
     lines_sending,
@@ -76,6 +78,10 @@ def _saved(request: Request, deck: Deck, sent: DeckList | None, status: int = 20
     return answer
 
 
+def _last_read(request: Request) -> dict[str, Any]:
+    return validated(serializers.LastReadSerializer, {**request.query_params.dict(), **body_of(request)})
+
+
 @extend_schema(tags=["decks"], parameters=[LANGUAGE])
 class DecksView(GenericAPIView):
     queryset = Deck.objects.none()
@@ -86,6 +92,7 @@ class DecksView(GenericAPIView):
         summary="Public decks and your own, newest first",
         responses=serializers.DeckSerializer(many=True),
     )
+    @long_work("Finding decks", when=must_rejudge)
     def get(self, request: Request) -> Response:
         decks = Deck.objects.listed_for(actor_of(request)).prefetch_related("game", "format", "owner")
         page: Any = self.paginate_queryset(self.filter_queryset(decks))
@@ -195,8 +202,7 @@ class DeckView(DeckBaseView):
         responses={204: None},
     )
     def delete(self, request: Request, id: str) -> Response:
-        given = validated(serializers.LastReadSerializer, {**request.query_params.dict(), **body_of(request)})
-        services.delete_deck(actor=actor_of(request), deck=self.deck, **given)
+        services.delete_deck(actor=actor_of(request), deck=self.deck, **_last_read(request))
         return Response(status=204)
 
 
@@ -212,7 +218,7 @@ class CopyView(DeckBaseView):
 
 
 class RevisionsView(DeckBaseView):
-    kept_methods = SAFE_METHODS
+    kept_methods = (*SAFE_METHODS, "DELETE")
     queryset = Revision.objects.none()
 
     @extend_schema(
@@ -224,6 +230,16 @@ class RevisionsView(DeckBaseView):
         page = as_of_today(self.deck, self.paginate_queryset(self.deck.revisions.all()) or ())
         versions = serializers.RevisionSerializer(page, many=True).data
         return self.get_paginated_response([_translated(request, self.deck, each) for each in versions])
+
+    @extend_schema(
+        operation_id="revisions_destroy",
+        summary="Delete every version but the current one",
+        parameters=[serializers.LastReadSerializer],
+        responses={204: None},
+    )
+    def delete(self, request: Request, id: str) -> Response:
+        services.delete_earlier_versions(actor=actor_of(request), deck=self.deck, **_last_read(request))
+        return Response(status=204)
 
 
 class RevisionView(DeckBaseView):

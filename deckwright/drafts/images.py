@@ -5,7 +5,7 @@ import io
 
 from PIL import Image
 
-from deckwright.drafts.pixels import opened, settled, shrunk
+from deckwright.drafts.pixels import format_of, opened, settled, shrunk
 
 # The longer side, in pixels. `large` prints at 300 dpi on cards of up to 127 mm.
 SIZES = {"small": 560, "normal": 1000, "large": 1500}
@@ -16,11 +16,16 @@ _FLAT_COLOURS = 64  # line art has so few, and is both sharper and smaller with 
 
 
 def image_name(content: bytes) -> str:
-    """Check an image, and name it by its content: the name cannot be guessed, and its file never changes."""
+    """Check an image, and give its `stored_name`."""
     with opened(content) as image:
-        extension = _EXTENSIONS[image.format or ""]
         image.draft(None, (64, 64))
         image.load()
+    return stored_name(content)
+
+
+def stored_name(content: bytes) -> str:
+    """By its content: the name cannot be guessed, and its file never changes. No pixel is decoded."""
+    extension = _EXTENSIONS[format_of(content)]
     digest = hashlib.sha256(content).hexdigest()[:40]
     return f"cards/{digest[:2]}/{digest}.{extension}"
 

@@ -6,7 +6,7 @@ import struct
 import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 
 import numpy
 from PIL import ExifTags, Image, ImageCms
@@ -25,19 +25,31 @@ _TURNS = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
-# A process holds one decoded upload at a time, however many threads it has.
+# A process holds one decoded scan at a time, however many threads it has. Small images do not wait for it.
 _DECODING = threading.RLock()
+_SMALL_PIXELS = 1500 * 1500
 
 
 @contextmanager
 def opened(content: bytes) -> Iterator[Image.Image]:
     """An image within the limit on pixels. Damage that shows inside the block is refused too."""
+    with _undecoded(content) as image, _DECODING if math.prod(image.size) > _SMALL_PIXELS else nullcontext():
+        yield image
+
+
+def format_of(content: bytes) -> str:
+    with _undecoded(content) as image:
+        return image.format or ""
+
+
+@contextmanager
+def _undecoded(content: bytes) -> Iterator[Image.Image]:
+    # About large images, and damaged EXIF. `catch_warnings` is not safe among threads.
+    warnings.filterwarnings("ignore", module=r"PIL\.")
     try:
-        with _DECODING, warnings.catch_warnings():
-            warnings.filterwarnings("ignore", module=r"PIL\.")  # about large images, and damaged EXIF
-            with Image.open(io.BytesIO(content), formats=("PNG", "JPEG", "WEBP", "GIF")) as image:
-                LIMITS.enforce("image_pixels", image.width * image.height, "The image has {} pixels")
-                yield image
+        with Image.open(io.BytesIO(content), formats=("PNG", "JPEG", "WEBP", "GIF")) as image:
+            LIMITS.enforce("image_pixels", image.width * image.height, "The image has {} pixels")
+            yield image
     except InputError:
         raise
     except Image.DecompressionBombError:
@@ -53,6 +65,7 @@ def settled(content: bytes, longest: int) -> Image.Image:
         source.load()
         turn, profile = _turn(source), source.info.get("icc_profile")
         image = _reduced(source, max(1, max(source.size) // longest))
+    del source  # a WebP's decoder holds two more copies
     image = _in_srgb(shrunk(image, longest), profile)
     if image.mode == "RGBA" and image.getchannel("A").getextrema() == (255, 255):
         image = image.convert("RGB")

@@ -1,16 +1,18 @@
 """Stored images, made ready to draw. One that cannot be decoded gives None, so that a face can do without."""
 
 import io
+from functools import lru_cache
 
 from PIL import Image, ImageOps
 
 from deckwright.core.problems import InputError
-from deckwright.drafts.pixels import settled
+from deckwright.drafts.pixels import opened, settled
 from deckwright.rendering.shapes import Picture
 
 _ICON_PIXELS = 96
 _MOST_CROPPED = 2  # a picture this much longer than its window still fills it at full sharpness
 _PIXELS_PER_UNIT = 1.2  # 300 dpi on the usual card
+_REMEMBERED = 16  # images, so that one which is asked for again and again is decoded once
 
 
 def scanned(content: bytes, width: int, height: int) -> Image.Image | None:
@@ -31,6 +33,22 @@ def fitted_image(content: bytes, width: int, height: int) -> Image.Image:
     return scanned(content, width, height) or Image.new("RGB", (width, height), "grey")
 
 
+@lru_cache(_REMEMBERED)
+def fitted_png(content: bytes, width: int, height: int) -> bytes:
+    return encoded(fitted_image(content, width, height), "PNG")
+
+
+@lru_cache(_REMEMBERED)
+def is_whole(content: bytes) -> bool:
+    try:
+        with opened(content) as image:
+            image.load()
+    except InputError:
+        return False
+    return True
+
+
+@lru_cache(_REMEMBERED)
 def covering(content: bytes, x: float, y: float, width: float, height: float) -> Picture | None:
     """Cropped to fill a rectangle. More goes from the bottom than the top, where heads are."""
     if (image := _decoded(content, round(_MOST_CROPPED * _PIXELS_PER_UNIT * max(width, height)))) is None:

@@ -29,10 +29,12 @@ def print_sheets(
     title: str,
     paper: str,
     image_of: Callable[..., bytes | None],
+    progress: Callable[[int], object] = int,
 ) -> bytes:
     """Every face of each item of `cards`, side by side. A card that comes several times is stored once.
 
-    `image_of` is given what the item holds: a card, or a card and a printing.
+    `image_of` is given what the item holds: a card, or a card and a printing. `progress` is given the
+    number of cards done.
     """
     width, height = (side * mm for side in catalogue.definition.card_size)
 
@@ -46,12 +48,13 @@ def print_sheets(
     canvas = new_document(title, page)
     stored: dict[str, list[str]] = {}
     forms = []
-    for item in cards:
+    for done, item in enumerate(cards, 1):
         card, printing = item if isinstance(item, tuple) else (item, None)
         if (key := _identity(card, printing)) not in stored:
             image = image_of(*item) if isinstance(item, tuple) else image_of(card)
             stored[key] = _store_faces(canvas, catalogue, card, printing, image)
         forms += stored[key]
+        progress(done)
     starts = range(0, len(forms), columns * rows)
     for number, start in enumerate(starts, start=1):
         for place, form in enumerate(forms[start : start + columns * rows]):

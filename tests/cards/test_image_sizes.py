@@ -183,9 +183,11 @@ def test_a_full_disk_refuses_uploads_and_still_shows_images(client, gull, media,
     for path in media.glob("sizes/**/*.webp"):
         path.unlink()
     monkeypatch.setattr(Path, "write_bytes", full)
-    with pytest.raises(InputError, match="No space left"):
+    with pytest.raises(OSError, match="No space left"):
         store_image(saved(filled(BLUE)))
     assert read(client.get(face_url(catalogue, card)).content).getpixel((0, 0)) == RED
+    monkeypatch.setattr(images, "image_sizes", None)  # they cannot be stored, and are still made only once
+    assert read(client.get(png_url(catalogue, card)).content).getpixel((300, 400)) == RED
     assert [path for path in media.rglob("*") if path.is_file()] == [media / name]
 
 

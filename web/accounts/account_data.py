@@ -15,6 +15,8 @@ from community.members import pass_on_games
 from community.personal_data import community_data
 from decks.history import as_of_today
 from deckwright.core.problems import Conflict
+from jobs.models import Job
+from jobs.queue import forget
 from web.accounts.authored import history_by
 
 _MATCH_FIELDS = ("setup", "players", "seed", "actions", "finished", "created_at", "updated_at")
@@ -87,6 +89,7 @@ def delete_account(*, actor: Actor) -> None:
             delete_game(actor=user, game=game)
     pass_on_games(user)
     release_uploads(user)
+    forget(Job.objects.listed_for(user))
     user.delete()
 
 

@@ -13,7 +13,7 @@ from accounts.tokens import create_token, revoke_token
 from cards.models import Game
 from community.members import heirs_to
 from config.api.views import download
-from web.accounts import account_data
+from web.accounts import account_data, quotas
 from web.accounts.forms import ConfirmForm, EmailForm, TokenForm
 from web.pages import page, posted
 from web.shown_once import make_once, take_secret
@@ -28,8 +28,14 @@ def account(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         make_once(request, form, lambda: create_token(actor=user, name=form.cleaned_data["name"]))
         return redirect("account")
-    context = {"form": form, "secret": take_secret(request), "games": Game.objects.joined_by(user)}
-    return render(request, "accounts/account.html", {**context, "maintained": user.maintained_games.all()})
+    context = {
+        "form": form,
+        "secret": take_secret(request),
+        "games": Game.objects.joined_by(user),
+        "maintained": user.maintained_games.all(),
+        "quotas": quotas.use_of(user),
+    }
+    return render(request, "accounts/account.html", context)
 
 
 @page("POST")

@@ -6,15 +6,17 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db.models import Min
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
 
 from cards.catalogue_cache import catalogue_of
 from cards.languages import in_language_of
 from decks.history import as_of_today
 from decks.models import Deck, Revision
 from decks.offered import choices_in_words
-from decks.services import can_change, get_deck, restore_deck
+from decks.services import can_change, delete_earlier_versions, get_deck, restore_deck
 from decks.stored import with_lists
 from decks.translated import with_cards_of
 from deckwright.catalogue import Catalogue
@@ -34,7 +36,9 @@ _KEY = re.compile(r"(?:.*/decks/)?([0-9a-z]+)(?:[/?#].*)?")
 def history(request: HttpRequest, key: str) -> HttpResponse:
     deck = get_deck(request.user, key)
     catalogue = in_language_of(request, catalogue_of(deck.game))
-    shown = Paginator(range(deck.revision, 0, -1), _VERSIONS_A_PAGE).get_page(request.GET.get("page"))
+    oldest = deck.revisions.filter(number__lte=deck.revision).aggregate(oldest=Min("number"))["oldest"]
+    numbers = range(deck.revision, (oldest or deck.revision) - 1, -1)
+    shown = Paginator(numbers, _VERSIONS_A_PAGE).get_page(request.GET.get("page"))
     revisions = as_of_today(deck, deck.revisions.filter(number__range=(shown[-1] - 1, shown[0])))
     versions = [_version(catalogue, *pair) for pair in zip_longest(revisions, revisions[1:])]
     context = {
@@ -60,9 +64,20 @@ def _version(catalogue: Catalogue, revision: Revision, earlier: Revision | None)
 def restore(request: HttpRequest, key: str, number: int) -> HttpResponse:
     deck = get_deck(request.user, key)
     with reporting(request):
+        current = deck.revision
         restore_deck(actor=request.user, deck=deck, number=number)
-        messages.success(request, f"Restored version {number}, as version {deck.revision}.")
+        if deck.revision == current:
+            messages.success(request, f"The deck is already as it was in version {number}.")
+        else:
+            messages.success(request, f"Restored version {number}, as version {deck.revision}.")
         return redirect("deck", key)
+    return redirect("deck-history", key)
+
+
+@page("POST")
+def delete_earlier(request: HttpRequest, key: str) -> HttpResponse:
+    count = delete_earlier_versions(actor=request.user, deck=get_deck(request.user, key))
+    messages.success(request, f"Deleted {count:,} earlier version{pluralize(count)}.")
     return redirect("deck-history", key)
 
 

@@ -19,8 +19,9 @@ from decks.services import create_deck, get_deck, get_revision, require_owner, u
 from deckwright.catalogue import Catalogue
 from deckwright.core.problems import Conflict, InputError, refuse
 from deckwright.decklist.deck import DeckList
+from jobs.pages import long_work
 from validation.rulebook_cache import rulebook_for
-from web.decks.deck import exported
+from web.decks.deck import exported, is_printed
 from web.decks.draft import Draft
 from web.decks.draft_words import write_choices, write_word
 from web.decks.opening import builder_catalogue
@@ -53,6 +54,7 @@ def save(request: HttpRequest, game: str) -> HttpResponse:
 
 
 @page("POST")
+@long_work("Printing a deck", when=is_printed)
 def export(request: HttpRequest, game: str) -> HttpResponse:
     catalogue = builder_catalogue(request, game)
     return exported(request, catalogue, _submitted(catalogue, request), request.POST)
@@ -97,7 +99,7 @@ def _update(request: HttpRequest, game: Game, key: str, built: DeckList) -> Http
     if deck.game_id != game.pk:
         raise Http404
     seen = request.POST.get("revision", "")
-    base = get_revision(deck, int(seen) if seen.isdecimal() and len(seen) < 10 else 0)
+    base = _base(deck, int(seen) if seen.isdecimal() and len(seen) < 10 else 0, built)
     latest = get_revision(deck, deck.revision)
     if _contents(latest) == _contents_of(built):
         return _answer(request, deck)
@@ -113,6 +115,14 @@ def _update(request: HttpRequest, game: Game, key: str, built: DeckList) -> Http
             request, conflict=_conflict(in_language_of(request, catalogue_of(deck.game)), base, latest, built)
         )
     return _answer(request, deck)
+
+
+def _base(deck: Deck, number: int, built: DeckList) -> Revision:
+    """The version that the draft began from. If that has been deleted, the draft stands in for it."""
+    if 0 < number < deck.revision and not deck.revisions.filter(number=number).exists():
+        details = {name: getattr(built, name) for name in _DETAILS}
+        return Revision(number=number, cards=built.as_json(), choices=built.choices, **details)
+    return get_revision(deck, number)
 
 
 def _fields(built: DeckList) -> dict[str, Any]:

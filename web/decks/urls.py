@@ -17,5 +17,6 @@ urlpatterns = [
     path("decks/<slug:key>/delete/", deck.delete, name="deck-delete"),
     path("decks/<slug:key>/history/", history.history, name="deck-history"),
     path("decks/<slug:key>/history/<int:number>/restore/", history.restore, name="deck-restore"),
+    path("decks/<slug:key>/history/delete/", history.delete_earlier, name="deck-delete-history"),
     path("decks/<slug:key>/compare/", history.compare, name="deck-compare"),
 ]

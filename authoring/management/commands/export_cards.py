@@ -7,6 +7,7 @@ from accounts.actors import OPERATOR
 from authoring.exports import CONTENT_TYPES, cards_to_export, export_cards
 from cards.catalogue_cache import open_catalogue
 from config.commands import SiteCommand
+from config.whole_files import write_whole
 from deckwright.catalogue.search import search
 from deckwright.core.problems import refuse
 
@@ -36,9 +37,22 @@ class Command(SiteCommand):
             raise refuse("needs_file", "A workbook or zip cannot be shown in a terminal. Name a file for it.")
         content = export_cards(catalogue, kind, cards, base_url=options["site"]).content
         if file:
-            file.write_bytes(content)
+            _write(file, content)
             self.stdout.write(f"Wrote {len(cards):,} of {len(catalogue):,} cards to {file}.")
         elif hasattr(self.stdout, "buffer"):
             self.stdout.buffer.write(content)
         else:
             self.stdout.write(content.decode(), ending="")
+
+
+def _write(file: Path, content: bytes) -> None:
+    """A full disk must not spoil an earlier export. A pipe or a device cannot be replaced."""
+    if file.is_file():
+        write_whole(file.resolve(), content)
+        return
+    try:
+        file.write_bytes(content)
+    except OSError:
+        if file.is_file():
+            file.unlink()
+        raise

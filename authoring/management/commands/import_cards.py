@@ -9,6 +9,7 @@ from authoring.imports.dispatch import run_import
 from authoring.imports.service import Options
 from authoring.imports.terminal import choice_lines, naming_options, plan_lines, progress_bar, with_option
 from authoring.imports.typed_answers import card_answers, column_roles
+from cards.image_files import discarding_stray_images
 from config.commands import SiteCommand
 from deckwright.sheets.folders import read_paths
 from deckwright.sheets.readings import asked_readings
@@ -49,6 +50,7 @@ class Command(SiteCommand):
         parser.add_argument("--release", default="", metavar="NAME", help="A name for the release.")
         parser.add_argument("--private", action="store_true", help="Hide a new game from visitors.")
 
+    @discarding_stray_images()
     def run(self, **options: Any) -> None:
         with naming_options():
             self._import(**options)

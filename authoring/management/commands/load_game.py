@@ -8,6 +8,7 @@ from authoring.bundled import bundled_games
 from authoring.imports.game_folder import load_folder
 from authoring.imports.service import Options
 from authoring.imports.terminal import naming_options, plan_lines, progress_bar
+from cards.image_files import discarding_stray_images
 from config.commands import SiteCommand
 from deckwright.core.problems import InputError, refuse
 from deckwright.game_folder import find_folder
@@ -34,6 +35,7 @@ class Command(SiteCommand):
             help="Confirm that an attribute which game.yaml no longer has takes its values along.",
         )
 
+    @discarding_stray_images()
     def run(self, **options: Any) -> None:
         if not options["game"]:
             self.stdout.write(_listing())
