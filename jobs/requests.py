@@ -12,6 +12,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.utils.datastructures import MultiValueDict
 
 from accounts.authentication import PROVEN_USER
+from config.admission import step_aside
 from config.api.throttling import COUNTED
 from jobs.models import Job, JobContent
 from jobs.queue import Asker, Outcome, submit
@@ -32,6 +33,7 @@ class Replay(WSGIRequest):
 
 
 def submit_request(request: HttpRequest, label: str, *, is_page: bool) -> Job:
+    step_aside()
     environ = {
         name: value for name, value in request.META.items() if name in _KEPT or name.startswith("HTTP_")
     }

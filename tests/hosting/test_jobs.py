@@ -20,7 +20,7 @@ class Maintainer:
     def __init__(self, server, token):
         self.url, self.session = server.url, requests.Session()
         self.session.trust_env = False
-        self.session.headers |= {"Authorization": f"Token {token}", "Connection": "close"}
+        self.session.headers.update({"Authorization": f"Token {token}", "Connection": "close"})
 
     def upload(self, name, headers=ASYNC, **fields):
         sheet = {"file": ("cards.csv", f"name,type\n{name},Strike\n")}
@@ -71,7 +71,7 @@ def token(monsuno_site):
 
 @pytest.mark.slow
 def test_a_job_is_cancelled_or_outlives_a_kill_and_a_restart(monsuno_site, token):
-    with locked(monsuno_site), monsuno_site.serve() as server:
+    with monsuno_site.serve() as server, locked(monsuno_site):
         keeper = Maintainer(server, token)
         assert keeper.upload("Gull", {}, dry_run=True)["cards"]["added"] == 1  # a preview needs no lock
         cancelled, kept = keeper.upload("Gull"), keeper.upload("Tern")
