@@ -36,3 +36,7 @@ urlpatterns = [
     path("media/", include("cards.media")),
     path("", include("web.urls")),
 ]
+
+# A form's temporary files and the session are written outside any view, and can meet a full disk there.
+handler400 = "config.full_disk.bad_request"
+handler500 = "config.full_disk.server_error"

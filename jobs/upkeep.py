@@ -2,17 +2,19 @@
 
 from datetime import timedelta
 
+from django.apps import apps
 from django.db import transaction
 from django.db.models import Count, F
 from django.db.models.functions import Now
 from django.utils import timezone
+from django.utils.module_loading import import_string
 from django_tasks import TaskResultStatus
 from django_tasks_db.models import DBTaskResult
 
 from deckwright.core.limits import LIMITS
 from jobs.database import alias
 from jobs.models import Job, JobQuerySet, Status, Worker
-from jobs.queue import end, forget, give_turn
+from jobs.queue import SITE, end, forget, give_turn, submit
 
 _MOST_CRASHES = 2
 _WHILE_SAVING = (
@@ -59,6 +61,14 @@ def keep_up() -> None:
     _forget_old_jobs()
     for lane in set(Job.objects.filter(status=Status.QUEUED, task_id=None).values_list("lane", flat=True)):
         give_turn(lane)
+
+
+def submit_hourly_jobs(since: float) -> None:
+    """Each app's `hourly_jobs`, unless the last is still to run. They are told when the worker started."""
+    for app in apps.get_app_configs():
+        for label, work in getattr(app, "hourly_jobs", {}).items():
+            if not Job.objects.unfinished().filter(lane=SITE.lane, work=work).exists():
+                submit(import_string(work), asker=SITE, label=label, arguments={"since": since})
 
 
 def _running_tasks() -> list[DBTaskResult]:

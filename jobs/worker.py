@@ -12,7 +12,7 @@ from django_tasks_db.models import DBTaskResult
 
 from jobs.entry_points import take_jobs
 from jobs.models import Job, Worker
-from jobs.upkeep import keep_up, process_name, recover_from, show_alive
+from jobs.upkeep import keep_up, process_name, recover_from, show_alive, submit_hourly_jobs
 
 USUAL_JOBS = 2  # so that one account, whose jobs run one at a time, never keeps the others waiting
 _TICK_SECONDS = 0.2
@@ -35,13 +35,16 @@ class Supervisor:
         self._started = 0
 
     def run(self, until: Callable[[], bool]) -> None:
-        next_upkeep = 0.0
+        started, next_upkeep, hours = time.time(), 0.0, 0.0
         while not until():
             try:
                 if time.monotonic() > next_upkeep:
                     next_upkeep = time.monotonic() + _UPKEEP_SECONDS
                     show_alive(self._name)
                     keep_up()
+                if (now := (time.time() - started) // 3600) > hours:
+                    submit_hourly_jobs(since=started)
+                    hours = now
                 self._bury(crashed=True)
                 self._start_if_needed()
             except (DatabaseError, InterfaceError, OSError) as error:

@@ -19,6 +19,7 @@ from django.db.migrations.state import ProjectState
 from pydantic import BaseModel
 
 from accounts.models import User
+from cards.image_files import discarding_stray_images
 from cards.images import image_name, store_image
 from cards.models import Game
 from deckwright.core.problems import refuse
@@ -44,6 +45,7 @@ class Manifest(BaseModel):
     images: list[str]
 
 
+@discarding_stray_images()
 def restore_backup(path: Path, *, replace: bool) -> Manifest:
     with _refusing_damage(path), zipfile.ZipFile(path) as archive:
         manifest = _checked_manifest(archive)

@@ -1,5 +1,7 @@
 """What becomes of a job whose worker dies, and of old ones."""
 
+import os
+import time
 from datetime import timedelta
 
 import pytest
@@ -12,7 +14,7 @@ from jobs import running
 from jobs.following import refresh
 from jobs.models import Job, Worker
 from jobs.queue import SITE, Asker, submit
-from jobs.upkeep import keep_up, recover_from, show_alive
+from jobs.upkeep import keep_up, recover_from, show_alive, submit_hourly_jobs
 
 pytestmark = pytest.mark.django_db
 
@@ -85,3 +87,18 @@ def test_a_jobs_thumbnails_are_later_jobs_that_give_way_to_people():
     person = new_job()
     assert sorted(len(job.arguments["names"]) for job in Job.objects.filter(lane=SITE.lane)) == [1, 20, 20]
     assert DBTaskResult.objects.first().args_kwargs["args"] == [person.pk]
+
+
+def test_housekeeping_judges_decks_and_deletes_only_the_stray_images_of_this_run(monsuno, settings, tmp_path):
+    settings.MEDIA_ROOT, now = tmp_path, time.time()
+    files = {hours: tmp_path / "cards" / "ab" / f"{hours}.png" for hours in (0, 2, 4)}
+    files[0].parent.mkdir(parents=True)
+    for hours, file in files.items():
+        file.touch()
+        os.utime(file, (now, now - 3600 * hours))
+    monsuno.decks.update(was_legal=None)
+    for _ in range(2):
+        submit_hourly_jobs(since=now - 3600 * 3)
+    assert refresh(Job.objects.get()).status == "succeeded"
+    assert [hours for hours, file in files.items() if file.exists()] == [0, 4]
+    assert not monsuno.decks.filter(was_legal=None).exists()

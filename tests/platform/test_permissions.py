@@ -103,7 +103,8 @@ TABLE = {
     "api/v1/site/": {"GET": "anyone", "PATCH": "staff"},
     "api/v1/site/logo/": {"PUT DELETE": "staff"},
     DECK: {"GET": "keep deck", "PUT PATCH": "edit deck", "DELETE": "delete deck"},
-    **rows(DECK, "export/ revisions/ revisions/<number>/", {"GET": "keep deck"}),
+    **rows(DECK, "export/ revisions/<number>/", {"GET": "keep deck"}),
+    f"{DECK}revisions/": {"GET": "keep deck", "DELETE": "delete deck"},
     f"{DECK}copy/": {"POST": "copy deck"},
     f"{DECK}revisions/<number>/restore/": {"POST": "edit deck"},
     "api/v1/matches/": {"GET POST": "anyone"},
@@ -133,6 +134,7 @@ TABLE = {
     **rows("accounts/", "sign-in/ sign-up/ reset/ reset/<uidb64>/<token>/", {"GET POST": "anyone"}),
     "accounts/sign-out/": {"POST": "anyone"},
     **rows("accounts/", " email/ password/ delete/", {"GET POST": "account"}),
+    **rows("accounts/", "versions/delete/ matches/delete/", {"POST": "account"}),
     "accounts/data/": {"GET": "account"},
     "accounts/tokens/<token_id>/revoke/": {"POST": "own thing"},
     "bring/": {"GET POST": "anyone"},  # a visitor is shown how to sign in, and the upload is not kept
@@ -165,7 +167,7 @@ TABLE = {
     "decks/<key>/delete/": {"GET POST": "delete deck"},
     "decks/<key>/copy/": {"POST": "copy deck"},
     "decks/<key>/edit/": {"GET": "edit deck"},
-    **rows("decks/<key>/", "share/ history/<number>/restore/", {"POST": "edit deck"}),
+    **rows("decks/<key>/", "share/ history/<number>/restore/ history/delete/", {"POST": "edit deck"}),
     "matches/<key>/": {"GET POST": "own match"},
 }
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
