@@ -1,15 +1,18 @@
 """What Deckwright's commands share."""
 
 from argparse import ArgumentTypeError
+from pathlib import Path
 from typing import Any
 
+from django.conf import settings
+from django.contrib.auth import get_user_model
 from django.core.exceptions import ObjectDoesNotExist
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
-from django.db import OperationalError
+from django.db import OperationalError, connection
 from django.http import Http404
 
-from deckwright.core.problems import VANISHED, InputError
+from deckwright.core.problems import VANISHED, InputError, refuse
 
 UNREADABLE = 2
 
@@ -18,9 +21,13 @@ class SiteCommand(BaseCommand):
     """A command that works on an empty data folder, and turns bad input into a message and exit code 2."""
 
     requires_system_checks = []
+    needs_site = False  # where a new, empty site could only be the wrong one
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
+            if self.needs_site:
+                require_site()
+                self.name_site()
             self.prepare()
             self.run(**options)
         except (InputError, Http404) as error:
@@ -34,11 +41,34 @@ class SiteCommand(BaseCommand):
         except OperationalError as error:
             raise CommandError(f"The database cannot be used: {error}", returncode=UNREADABLE) from None
 
+    def name_site(self) -> None:
+        self.stdout.write(f"Using {site_location()}.")
+
     def prepare(self) -> None:
         call_command("prepare", stdout=self.stderr._out)
 
     def run(self, **options: Any) -> None:
         raise NotImplementedError
+
+
+def site_location() -> str:
+    """Which site the environment leads to, without its password."""
+    database = connection.settings_dict
+    if connection.vendor == "sqlite":
+        return f"the database {database['NAME']} and the data folder {settings.DATA_DIR}"
+    server = ":".join(str(part) for part in (database["HOST"] or "this machine", database["PORT"]) if part)
+    return f"the PostgreSQL database {database['NAME']} on {server} and the data folder {settings.DATA_DIR}"
+
+
+def require_site() -> None:
+    """A shell without the server's variables leads to another place than the server's."""
+    no_file = connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists()
+    if no_file or get_user_model()._meta.db_table not in connection.introspection.table_names():
+        raise refuse(
+            "no_site",
+            f"There is no site in {site_location()}. "
+            "Set DECKWRIGHT_DATA and DATABASE_URL as they are for the server.",
+        )
 
 
 def positive(text: str) -> int:

@@ -3,16 +3,20 @@
 import os
 import re
 import secrets
+from email.utils import parseaddr
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 import dj_database_url
 import platformdirs
+import redis
 from filelock import FileLock
 
 from deckwright.core.locations import CHECKOUT
 
+_ON, _OFF = ("on", "true", "yes", "1"), ("off", "false", "no", "0")
+_MAIL_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
 _SQLITE = "django.db.backends.sqlite3"
 _POSTGRESQL = "django.db.backends.postgresql"
 _DJANGO_OPTIONS = {"assume_role", "isolation_level", "pool", "prepare_threshold", "server_side_binding"}
@@ -39,11 +43,30 @@ def host_names(name: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(word.lower() for word in words(name)))
 
 
+def own_hosts(name: str) -> list[str]:
+    """In the forms that Django compares a request's host with. Any other would never match."""
+    for word in words(name):
+        if not re.fullmatch(r"\*|[a-z0-9.-]+|\[[a-f0-9.:]+\]", word.lower()):
+            raise SystemExit(
+                f"{name} must list hosts such as cards.example.org, .example.org or [::1], "
+                f"in ASCII and with no https://, port or path, not “{word}”."
+            )
+    return [word.rstrip(".") for word in words(name)]
+
+
+def choice(name: str, *options: str) -> str:
+    """The first option is the default."""
+    value = text(name, options[0])
+    if found := [option for option in options if option.lower() == value.lower()]:
+        return found[0]
+    raise SystemExit(f"{name} must be {' or '.join(options)}, not “{value}”.")
+
+
 def switch(name: str, *, default: bool) -> bool:
     value = text(name).lower()
-    if value not in ("", "on", "true", "yes", "1", "off", "false", "no", "0"):
+    if value not in ("", *_ON, *_OFF):
         raise SystemExit(f"{name} must be on or off, not “{value}”.")
-    return value in ("on", "true", "yes", "1") if value else default
+    return value in _ON if value else default
 
 
 def whole_number(name: str, default: int) -> int:
@@ -93,27 +116,65 @@ def _postgresql_options(name: str, options: dict[str, Any]) -> dict[str, Any]:
     return options
 
 
+def redis_url(name: str) -> str:
+    """As the client library spells it, which knows Valkey's protocol but not its name."""
+    if not (url := re.sub(r"(?i)^valkey(s?)://", r"redis\1://", text(name))):
+        return ""
+    try:
+        redis.ConnectionPool.from_url(url).make_connection()  # checks the options, and sends nothing
+        parts = urlsplit(url)
+        if parts.path if parts.scheme == "unix" else parts.hostname and re.fullmatch(r"/?\d*/?", parts.path):
+            return url
+    except (ValueError, TypeError, redis.RedisError):
+        pass
+    raise SystemExit(
+        f"{name} must look like redis://:password@host:6379/0 (or valkey://, rediss://, valkeys://, unix://), "
+        "with only those options that redis-py knows."
+    )
+
+
 def mail_settings(name: str) -> dict[str, Any]:
     """From `smtp://user:password@host:port`. With none, mail is printed."""
     if not text(name):
         return {"EMAIL_BACKEND": "django.core.mail.backends.console.EmailBackend"}
-    ports = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
     try:
         url = urlsplit(text(name))
-        port = url.port or ports[url.scheme]
+        scheme = _mail_scheme(url.scheme, url.query)
+        port = url.port or _MAIL_PORTS[scheme]
     except (ValueError, KeyError):
         port = 0
-    if not port or url.scheme not in ports or not url.hostname:
-        raise SystemExit(f"{name} must look like smtp+tls://user:password@host:587 (or smtp://, smtps://).")
+    if not port or scheme not in _MAIL_PORTS or not url.hostname or url.path.strip("/") or url.fragment:
+        raise SystemExit(
+            f"{name} must look like smtp+tls://user:password@host:587 (or smtp://, smtps://), "
+            "with no option but ?tls=true or ?ssl=true."
+        )
     return {
         "EMAIL_HOST": url.hostname,
         "EMAIL_PORT": port,
         "EMAIL_HOST_USER": unquote(url.username or ""),
         "EMAIL_HOST_PASSWORD": unquote(url.password or ""),
-        "EMAIL_USE_TLS": url.scheme == "smtp+tls",
-        "EMAIL_USE_SSL": url.scheme == "smtps",
+        "EMAIL_USE_TLS": scheme == "smtp+tls",
+        "EMAIL_USE_SSL": scheme == "smtps",
         "EMAIL_TIMEOUT": 10,
     }
+
+
+def _mail_scheme(scheme: str, query: str) -> str:
+    """Other programs spell `smtp+tls` and `smtps` as options. To ignore one would send a password bare."""
+    for option, value in parse_qsl(query.lower(), keep_blank_values=True):
+        asked = {"tls": "smtp+tls", "ssl": "smtps"}[option]
+        if value in _ON and scheme in ("smtp", asked):
+            scheme = asked
+        elif value not in _OFF or scheme == asked:
+            raise ValueError(option)
+    return scheme
+
+
+def mail_address(name: str, default: str) -> str:
+    value = text(name, default)
+    if not (value.isprintable() and re.fullmatch(r"[^@\s]+@[^@\s]+", parseaddr(value)[1])):
+        raise SystemExit(f"{name} must look like cards@example.org or Cards <cards@example.org>.")
+    return value
 
 
 def data_folder() -> Path:

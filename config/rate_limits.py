@@ -3,10 +3,15 @@
 import ipaddress
 import logging
 import mmap
+import re
 import struct
+import threading
 import zlib
-from functools import cache
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, lru_cache
 from pathlib import Path
+from time import sleep
 from time import time as now
 from typing import Protocol
 
@@ -17,7 +22,10 @@ from django.http import HttpRequest
 WINDOW_SECONDS = 60
 _SLOTS = 1 << 18
 _SLOT = struct.Struct("III")  # whose it is, in which window, and the count
-_REDIS_SECONDS = 1
+_REDIS_SECONDS = 0.25
+_RETRY_SECONDS = 1
+_FOR = re.compile(r'(?:^|;)\s*for="?([^";]*)', re.IGNORECASE)
+_LONGEST_ADDRESS = 100
 
 logger = logging.getLogger(f"deckwright.{__name__}")
 
@@ -29,7 +37,7 @@ def seconds_to_wait(scope: str, client: str) -> int:
     window, elapsed = divmod(int(now()), WINDOW_SECONDS)
     try:
         used = _counter(settings.REDIS_URL, settings.DATA_DIR).add(f"{scope}:{client}", window)
-    except (redis.RedisError, OSError) as error:
+    except OSError as error:
         logger.warning("Requests are not being throttled: %s", error)  # better than a site that is down
         return 0
     return WINDOW_SECONDS - elapsed if used > allowed else 0
@@ -42,16 +50,35 @@ def client_of(request: HttpRequest) -> str:
 
 
 def address_of(request: HttpRequest) -> str:
-    """The client's address, trusting only as much of X-Forwarded-For as our own proxies wrote."""
-    address = request.META.get("REMOTE_ADDR", "")
-    if settings.PROXY_COUNT and (forwarded := request.META.get("HTTP_X_FORWARDED_FOR")):
-        address = forwarded.split(",")[-settings.PROXY_COUNT :][0].strip()
-    if ":" not in address or "." in address:
-        return address
-    try:
-        return str(ipaddress.ip_network(f"{address}/64", strict=False))  # one subscriber holds a whole /64
-    except ValueError:
-        return address
+    """The client's address, trusting only as much of the header as our own proxies wrote."""
+    peer = request.META.get("REMOTE_ADDR", "")
+    if settings.PROXY_COUNT and (subscriber := _subscriber(_forwarded_for(request))):
+        return subscriber
+    return (":" in peer and _subscriber(peer)) or peer
+
+
+def _forwarded_for(request: HttpRequest) -> str:
+    """WSGI cannot tell `X-Forwarded-For` from a client's `X_Forwarded_For`. `Forwarded` has no such twin."""
+    standard = settings.PROXY_HEADER == "Forwarded"
+    hops = request.META.get("HTTP_FORWARDED" if standard else "HTTP_X_FORWARDED_FOR", "").split(",")
+    hop = hops[-settings.PROXY_COUNT :][0]
+    if standard:
+        hop = found[1] if (found := _FOR.search(hop)) else ""
+    return hop.strip()[:_LONGEST_ADDRESS]
+
+
+@lru_cache(maxsize=4096)
+def _subscriber(node: str) -> str:
+    """One spelling for one client, whatever its port; empty for what is no address."""
+    bracketed, _, _ = node.removeprefix("[").partition("]")
+    for host in (bracketed, node.rpartition(":")[0]):
+        with suppress(ValueError):
+            address = ipaddress.ip_address(host)
+            if isinstance(address, ipaddress.IPv4Address):
+                return str(address)
+            # One subscriber holds a whole /64.
+            return str(address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False))
+    return ""
 
 
 class Counter(Protocol):
@@ -95,6 +122,48 @@ class RedisCounter:
         return pipeline.execute()[0]
 
 
+class FallbackCounter:
+    """The shared counter while it answers, and this machine's meanwhile.
+
+    A thread of its own watches for the shared one's return, so that no request waits for it again.
+    """
+
+    def __init__(self, shared: Counter, local: Callable[[], Counter]) -> None:
+        self._shared, self._local = shared, local
+        self._outage = threading.Lock()
+
+    def add(self, client: str, window: int) -> int:
+        if not self._outage.locked():
+            try:
+                return self._shared.add(client, window)
+            except redis.RedisError as error:
+                if self._outage.acquire(blocking=False):
+                    logger.warning("Rates are counted on this machine alone until Redis answers: %s", error)
+                    threading.Thread(target=self._await_return, daemon=True).start()
+        return self._local().add(client, window)
+
+    def _await_return(self) -> None:
+        while True:
+            sleep(_RETRY_SECONDS)
+            with suppress(redis.RedisError):
+                self._shared.add("probe", 0)
+                break
+        self._outage.release()
+        logger.info("Redis answers again.")
+
+
+def redis_fault() -> str | None:
+    """Why the site's Redis cannot count, if it has one."""
+    try:
+        if settings.REDIS_URL:
+            RedisCounter(settings.REDIS_URL).add("probe", 0)
+    except redis.RedisError as error:
+        return str(error)
+    return None
+
+
 @cache
 def _counter(redis_url: str, folder: Path) -> Counter:
-    return RedisCounter(redis_url) if redis_url else FileCounter(folder / "throttle.counts")
+    if redis_url:
+        return FallbackCounter(RedisCounter(redis_url), lambda: _counter("", folder))
+    return FileCounter(folder / "throttle.counts")

@@ -16,9 +16,10 @@ FIXTURES_DIR = FIXTURES
 
 SECRET_KEY = environment.text("DECKWRIGHT_SECRET_KEY") or environment.stored_secret(DATA_DIR)
 DEBUG = environment.switch("DECKWRIGHT_DEBUG", default=False)
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *environment.words("DECKWRIGHT_HOSTS")]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *environment.own_hosts("DECKWRIGHT_HOSTS")]
 IMAGE_HOSTS = environment.host_names("DECKWRIGHT_IMAGE_HOSTS")
 PROXY_COUNT = environment.whole_number("DECKWRIGHT_PROXIES", 0)
+PROXY_HEADER = environment.choice("DECKWRIGHT_PROXY_HEADER", "X-Forwarded-For", "Forwarded")
 LOG_REQUESTS = environment.switch("DECKWRIGHT_LOG_REQUESTS", default=False)
 SIGN_UP_OPEN = environment.switch("DECKWRIGHT_SIGN_UP", default=True)
 LOAD_BUNDLED_GAMES = environment.switch("DECKWRIGHT_BUNDLED_GAMES", default=True)
@@ -41,7 +42,7 @@ RATE_LIMITS: dict[str, int | None] = {
 }
 if RATE_LIMITS["api"] is None:
     RATE_LIMITS = {}
-REDIS_URL = environment.text("DECKWRIGHT_REDIS_URL")
+REDIS_URL = environment.redis_url("DECKWRIGHT_REDIS_URL")
 
 INSTALLED_APPS = [
     "web",
@@ -130,7 +131,7 @@ LOGIN_URL = "/accounts/sign-in/"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "/"
 
 vars().update(environment.mail_settings("DECKWRIGHT_EMAIL_URL"))
-DEFAULT_FROM_EMAIL = environment.text("DECKWRIGHT_EMAIL_FROM", "deckwright@localhost")
+DEFAULT_FROM_EMAIL = environment.mail_address("DECKWRIGHT_EMAIL_FROM", "deckwright@localhost")
 
 USE_I18N = False
 TIME_ZONE = "UTC"

@@ -4,14 +4,18 @@ import contextlib
 import os
 import socket
 import sys
+from collections.abc import Iterator
+from ipaddress import ip_address
 from pkgutil import resolve_name
 
 from django.conf import settings
+from django.http.request import split_domain_port
 from granian import Granian
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 
 from config import environment
+from config.rate_limits import redis_fault
 from deckwright.core.problems import refuse
 
 _GRACE_SECONDS = 30
@@ -29,11 +33,22 @@ def free_address(host: str, port: int) -> str:
     return str(address[0])
 
 
+def setting_warnings(address: str) -> Iterator[str]:
+    """Settings that are well formed, and yet will not do what was meant."""
+    if ip_address(address).is_unspecified and not environment.words("DECKWRIGHT_HOSTS"):
+        yield "Set DECKWRIGHT_HOSTS to the names or addresses that other machines will use."
+    if settings.SECURE_SSL_REDIRECT and not settings.PROXY_COUNT:
+        yield "DECKWRIGHT_HTTPS is on, so set DECKWRIGHT_PROXIES too, or every page will redirect to itself."
+    if fault := redis_fault():
+        yield f"DECKWRIGHT_REDIS_URL: rates are counted on this machine alone until it answers. {fault}"
+
+
 def pass_to_workers(*, host: str, threads: int) -> None:
     """A forked process keeps these settings, and a spawned one reads them from its environment."""
-    settings.ALLOWED_HOSTS.append(host)
+    if name := split_domain_port(host)[0]:  # Django matches no other spelling
+        settings.ALLOWED_HOSTS.append(name)
+        os.environ["DECKWRIGHT_HOSTS"] = ",".join([*environment.words("DECKWRIGHT_HOSTS"), name])
     settings.THREADS = threads
-    os.environ["DECKWRIGHT_HOSTS"] = ",".join([*environment.words("DECKWRIGHT_HOSTS"), host])
     os.environ["DECKWRIGHT_THREADS"] = str(threads)
 
 

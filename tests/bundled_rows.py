@@ -1,7 +1,4 @@
-"""Bundled games for fixtures: imported once in a process, then copied row for row.
-
-Only SQLite takes the short cut, so a run on PostgreSQL imports the game for every test.
-"""
+"""Bundled games for fixtures: imported once in a process, then copied row for row."""
 
 from django.db import connection, transaction
 
@@ -14,7 +11,7 @@ _copies = {}  # by the game's name: its id, and its rows by table
 
 def store_bundled(name):
     """The same as `load_bundled`. Rows keep their ids, so a copy goes only into empty tables."""
-    if connection.vendor != "sqlite" or Game.objects.exists():
+    if Game.objects.exists():
         return load_bundled(name)
     if name not in _copies:
         return _load_and_remember(name)
@@ -23,8 +20,7 @@ def store_bundled(name):
         return load_bundled(name)
     with transaction.atomic():  # foreign keys are checked at the end
         for table, rows in tables.items():
-            slots = ", ".join("?" * len(rows[0]))
-            connection.connection.executemany(f'INSERT INTO "{table}" VALUES ({slots})', rows)
+            _insert(table, rows)
     CATALOGUES.clear()  # an earlier test's catalogue has the same id and revision
     return Game.objects.get(pk=game_id)
 
@@ -39,7 +35,19 @@ def _load_and_remember(name):
 
 
 def _rows(table):
-    """Values as SQLite keeps them: the `+` stops the driver from converting dates."""
+    """Values as the database keeps them. On SQLite, the `+` stops the driver from converting dates."""
     database = connection.connection
+    if connection.vendor == "postgresql":
+        with database.cursor() as cursor, cursor.copy(f'COPY "{table}" TO STDOUT') as copy:
+            return list(map(bytes, copy))
     columns = ", ".join(f'+"{row[1]}"' for row in database.execute(f'PRAGMA table_info("{table}")'))
     return database.execute(f'SELECT {columns} FROM "{table}"').fetchall()
+
+
+def _insert(table, rows):
+    database = connection.connection
+    if connection.vendor == "postgresql":  # a rollback leaves sequences as they are, so past these ids
+        with database.cursor() as cursor, cursor.copy(f'COPY "{table}" FROM STDIN') as copy:
+            copy.write(b"".join(rows))
+    else:
+        database.executemany(f'INSERT INTO "{table}" VALUES ({", ".join("?" * len(rows[0]))})', rows)

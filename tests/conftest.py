@@ -19,6 +19,8 @@ from cards.services import save_card
 from tests.bundled_rows import store_bundled
 from tests.support import PASSWORD, SHARED_DATA, Outcome, load_netrunner
 
+pytest_plugins = ["tests.database_tests", "tests.sites.fixtures"]
+
 hypothesis.settings.register_profile(
     "seeded",
     derandomize=True,

@@ -6,6 +6,7 @@ import json
 from PIL import Image
 
 from tests.sites.processes import Site
+from tests.sites.templates import copied_after_first_use
 
 GAME = "/api/v1/games/monsuno"
 PASSWORD = "a long test password"
@@ -38,11 +39,13 @@ update_site(actor=OPERATOR, given={"logo": png(), "publishers": User.objects.fil
 """
 
 
+@copied_after_first_use
 def add_monsuno_and_player(site: Site):
     """Give the player's API token. It is all one process, as starting one costs more than the work."""
     return site.python(_MONSUNO_AND_PLAYER)
 
 
+@copied_after_first_use
 def fill(site: Site):
     """Give an API token, and the addresses that show what was stored."""
     token = add_monsuno_and_player(site)

@@ -1,6 +1,5 @@
 """The API as outside programs meet it: through its schema, and by the docs' examples."""
 
-import os
 import re
 import shutil
 import sys
@@ -8,6 +7,7 @@ import sys
 import pytest
 
 from tests.hosting.programs import run
+from tests.sites.fixtures import require
 from tests.support import PASSWORD, ROOT
 
 GENERATED_CLIENT = """
@@ -53,6 +53,5 @@ def test_the_docs_examples_run(site, server, tmp_path):
     )
     assert "Your Clip needs exactly 3" in run(["bash", "-e", "-c", examples["sh"]], tmp_path)
     assert run([sys.executable, "-c", examples["python"]], tmp_path).splitlines()[-1] == "True 1"
-    if not shutil.which("node"):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("There is no node for the JavaScript example.")
+    require(shutil.which("node"), "Node, for the JavaScript example,")
     assert "Lock" in run(["node", "--input-type=module"], tmp_path, input=examples["js"])

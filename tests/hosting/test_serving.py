@@ -1,11 +1,16 @@
+import contextlib
+import http.client
 import json
 import re
+import resource
 import socket
+import sys
 
 import psutil
-import requests
+import pytest
 
-from tests.sites.processes import wait_until
+from tests.hosting.programs import run
+from tests.sites.processes import ROOT, Server, free_port, is_listening, wait_until
 
 GAMES = {"monsuno", "vanguard", "dc-batman-ninja", "agimat", "bloons"}
 
@@ -56,29 +61,63 @@ def test_sigterm_lets_a_request_finish_and_then_stops(monsuno_site):
     )
 
 
-def is_listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
+def send_in_chunks(server, method, path, chunks, headers):
+    connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=120)
+    with contextlib.closing(connection):
+        connection.request(method, path, iter(chunks), headers)
+        response = connection.getresponse()
+        return response.status, json.loads(response.read())
 
 
-def test_behind_an_https_proxy_the_deploy_check_is_clean(site):
-    site.environment.update(
-        DECKWRIGHT_HTTPS="on", DECKWRIGHT_PROXIES="1", DECKWRIGHT_HOSTS="cards.example.org"
-    )
-    assert "no issues (0 silenced)" in site.manage("check", "--deploy", "--fail-level=WARNING")
-    with site.serve() as server, requests.Session() as session:
-        session.trust_env = False
-
-        def get(**headers):
-            return session.get(f"{server.url}/api/v1/games/", headers=headers, allow_redirects=False)
-
-        assert get(Host="cards.example.org").headers["Location"] == "https://cards.example.org/api/v1/games/"
-        secure = get(Host="cards.example.org", **{"X-Forwarded-Proto": "https"})
-        assert (secure.status_code, "Strict-Transport-Security" in secure.headers) == (200, True)
-        assert get(Host="other.example.org", **{"X-Forwarded-Proto": "https"}).status_code == 400
+def test_a_chunked_body_is_read_whole_up_to_the_upload_limit(site, player_token):
+    site.environment["DECKWRIGHT_LIMIT_UPLOAD_BYTES"] = "1000"
+    headers = {"Authorization": f"Token {player_token}", "Content-Type": "application/json"}
+    with site.serve() as server:
+        client = server.client(player_token)
+        deck = f"/api/v1/decks/{client.json('/api/v1/decks/', {'game': 'monsuno'})['id']}/"
+        assert send_in_chunks(server, "PATCH", deck, [b'{"name": "Chu', b'nked"}'], headers)[0] == 200
+        status, answer = send_in_chunks(
+            server, "PATCH", deck, [b'{"name": "Long"' + b" " * 999 + b"}"], headers
+        )
+        assert (status, "DECKWRIGHT_LIMIT_UPLOAD_BYTES" in answer["errors"][0]["detail"]) == (400, True)
+        assert client.json(deck)["name"] == "Chunked"
 
 
-def test_a_bad_setting_is_named(new_site):
-    for name in ("DECKWRIGHT_HTTPS", "DECKWRIGHT_LIMIT_PAGE_SIZE", "DECKWRIGHT_EMAIL_URL", "DATABASE_URL"):
+# How workers start on macOS and Windows, and from Python 3.14; and with a common limit on open files.
+SPAWNING = """
+import multiprocessing, resource
+from deckwright.cli import main
+multiprocessing.set_start_method("spawn")
+resource.setrlimit(resource.RLIMIT_NOFILE, (1024, 4096))
+main()
+"""
+
+
+def test_a_spawned_worker_knows_its_host_and_takes_clients_past_many_idle_ones(monsuno_site):
+    port, host = free_port(), "127.0.0.2"
+    command = [sys.executable, "-c", SPAWNING, "serve", "--host", host, "--port", port, "--workers", 1]
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with contextlib.ExitStack() as stack:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(limits[0], 4096), limits[1]))
+        stack.callback(resource.setrlimit, resource.RLIMIT_NOFILE, limits)
+        stack.enter_context(Server(command, port, monsuno_site.environment, "/api/v1/health/", host=host))
+        for _ in range(1100):
+            connection = http.client.HTTPConnection(host, port, timeout=20)  # less than an idle one is kept
+            stack.callback(connection.close)
+            connection.request("GET", "/api/v1/health/")
+            assert connection.getresponse().read() == b'{"status":"ok"}'
+
+
+def test_a_bad_setting_stops_a_command_and_is_named(new_site):
+    for name in ("DECKWRIGHT_LIMIT_PAGE_SIZE", "DECKWRIGHT_REDIS_URL"):
         done = new_site(**{name: "perhaps"}).run("prepare")
         assert (done.returncode != 0, done.stderr.startswith(name)) == (True, True), done.stderr
+
+
+@pytest.mark.parametrize(
+    ("system", "python"), [("Windows_NT", ".venv/Scripts/python"), ("", ".venv/bin/python")]
+)
+def test_make_finds_the_environments_python_on_each_system(system, python):
+    assert f"{python} manage.py serve" in run(
+        ["make", "--dry-run", "run", f"OS={system}", "VENV=.venv"], ROOT
+    )

@@ -1,15 +1,9 @@
 """Many clients, crashes and restarts. `benchmarks/soak.py` runs the same traffic for longer."""
 
-import contextlib
-import os
-import shutil
-import subprocess
-
 import pytest
-import redis
 
 from tests.hosting.sample_site import add_monsuno_and_player
-from tests.sites.processes import free_port, wait_until
+from tests.sites.processes import wait_until
 from tests.sites.traffic import GAME, Traffic
 
 
@@ -68,7 +62,8 @@ def test_a_killed_import_leaves_nothing_behind(monsuno_site):
 
 
 @pytest.mark.slow
-def test_service_returns_by_itself_after_postgresql_crashes(new_site, postgres):
+def test_service_returns_by_itself_after_postgresql_crashes(new_site, durable_postgres):
+    postgres = durable_postgres
     site = new_site(DATABASE_URL=postgres.new_database())
     token = add_monsuno_and_player(site)
     with site.serve(workers=2) as server:
@@ -88,30 +83,13 @@ def test_service_returns_by_itself_after_postgresql_crashes(new_site, postgres):
         assert (set(traffic.statuses), traffic.faults()) == ({200, 409, 503}, []), server.log()
 
 
-@pytest.fixture
-def redis_url():
-    if not (program := shutil.which("valkey-server") or shutil.which("redis-server")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Neither Valkey nor Redis is installed.")
-    port = free_port()
-
-    def answers():
-        with contextlib.suppress(redis.ConnectionError):
-            return redis.Redis("127.0.0.1", port).ping()
-
-    with subprocess.Popen([program, "--bind", "127.0.0.1", "--port", str(port), "--save", ""]) as process:
-        try:
-            wait_until(answers)
-            yield f"redis://127.0.0.1:{port}"
-        finally:
-            process.kill()
-
-
 @pytest.mark.slow
-def test_two_servers_see_each_others_writes_and_share_a_throttle(new_site, postgres, redis_url):
-    shared = {"DATABASE_URL": postgres.new_database(), "DECKWRIGHT_REDIS_URL": redis_url}
+def test_two_servers_see_each_others_writes_and_share_a_throttle(new_site, postgres, redis_server):
+    shared = {"DATABASE_URL": postgres.new_database(), "DECKWRIGHT_REDIS_URL": redis_server.url}
     limits = {"DECKWRIGHT_RATE_LIMIT": "600", "DECKWRIGHT_RATE_LIMIT_HEAVY": "1"}
     one, other = new_site(**shared, **limits), new_site(**shared, **limits)
-    one.manage("load_game", "monsuno")
+    other.environment["DECKWRIGHT_REDIS_URL"] = redis_server.url.replace("redis://", "valkey://")
+    player_token = add_monsuno_and_player(one)
     token = one.token("editor", staff=True)
     with one.serve() as first, other.serve() as second:
         clients = first.client(token), second.client(token)
@@ -124,6 +102,6 @@ def test_two_servers_see_each_others_writes_and_share_a_throttle(new_site, postg
         # Each account asks each server once. Only a pair across the turn of a minute gets two answers.
         pairs = [
             [server.client(each).send("GET", f"{GAME}/bulk/")[0] for server in (first, second)]
-            for each in (token, one.token("player"))
+            for each in (token, player_token)
         ]
         assert [200, 429] in pairs

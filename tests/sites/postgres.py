@@ -20,7 +20,8 @@ def programs() -> Path | None:
 
 
 class Postgres:
-    def __init__(self) -> None:
+    def __init__(self, *, durable: bool = True) -> None:
+        self._durable = durable
         self.port = free_port()
         self._folder = Path(tempfile.mkdtemp(prefix="deckwright-postgres-"))
         self._numbers = count()
@@ -47,6 +48,8 @@ class Postgres:
     def start(self) -> None:
         # A vacuum beside a test cannot see that test's rows, and would tell the planner that there are none.
         options = f"-h 127.0.0.1 -p {self.port} -k {self._folder} -c autovacuum=off"
+        if not self._durable:
+            options += " -c fsync=off -c full_page_writes=off"
         self._run(
             "pg_ctl", "start", "--wait", "--timeout=300", "--log", str(self._folder / "log"), "-o", options
         )
@@ -69,6 +72,6 @@ class Postgres:
 
 
 if __name__ == "__main__":
-    with Postgres() as postgres:
+    with Postgres(durable=False) as postgres:
         status = subprocess.call(sys.argv[1:], env={**os.environ, "DATABASE_URL": postgres.new_database()})
     sys.exit(status)

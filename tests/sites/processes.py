@@ -30,6 +30,11 @@ def free_port() -> int:
         return listener.getsockname()[1]
 
 
+def is_listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 def wait_until(condition: Callable[[], object]) -> None:
     deadline = time.monotonic() + _START_SECONDS
     while not condition():
@@ -40,8 +45,8 @@ def wait_until(condition: Callable[[], object]) -> None:
 class Client:
     """One kept-alive connection to a server on this machine."""
 
-    def __init__(self, port: int, headers: dict[str, str] | None = None) -> None:
-        self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=120)
+    def __init__(self, port: int, headers: dict[str, str] | None = None, host: str = "127.0.0.1") -> None:
+        self._connection = http.client.HTTPConnection(host, port, timeout=120)
         self.headers = headers or {}
         self._last_used = 0.0
 
@@ -83,8 +88,9 @@ class Server:
         environment: dict[str, str],
         ready: str,
         folder: Path = ROOT,
+        host: str = "127.0.0.1",
     ) -> None:
-        self.port, self.url = port, f"http://127.0.0.1:{port}"
+        self.host, self.port, self.url = host, port, f"http://{host}:{port}"
         self._log = tempfile.TemporaryFile()  # noqa: SIM115  (lives as long as the server)
         self.process = subprocess.Popen(
             list(map(str, command)), env=environment, cwd=folder, stdout=self._log, stderr=self._log
@@ -105,7 +111,7 @@ class Server:
         self.kill()
 
     def client(self, token: str | None = None) -> Client:
-        return Client(self.port, {"Authorization": f"Token {token}"} if token else None)
+        return Client(self.port, {"Authorization": f"Token {token}"} if token else None, self.host)
 
     def log(self) -> str:
         return os.pread(self._log.fileno(), 1 << 24, 0).decode(errors="replace")
@@ -146,7 +152,8 @@ class Site:
         inherited = {
             name: value
             for name, value in os.environ.items()
-            if not name.startswith(("DECKWRIGHT_", "DJANGO_", "DATABASE_URL"))
+            # Without bytecode files, each process would first compile the whole site.
+            if not name.startswith(("DECKWRIGHT_", "DJANGO_", "DATABASE_URL", "PYTHONDONTWRITEBYTECODE"))
         }
         defaults = {"DECKWRIGHT_RATE_LIMIT": "off", "DECKWRIGHT_BUNDLED_GAMES": "off"}
         self.folder = folder

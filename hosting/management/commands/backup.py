@@ -10,6 +10,7 @@ from hosting.backups.write import write_backup
 
 class Command(SiteCommand):
     help = "Writes the whole site, images included, to one file. The site can stay in use."
+    needs_site = True
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path)

@@ -1,6 +1,7 @@
 from typing import Any
 
 from config.commands import SiteCommand
+from hosting.private_files import make_media_private
 from hosting.startup import add_bundled_games, migrate, preparation_lock
 
 
@@ -11,6 +12,7 @@ class Command(SiteCommand):
         pass
 
     def run(self, **options: Any) -> None:
+        make_media_private()
         with preparation_lock():
             migrate()
             add_bundled_games()

@@ -5,6 +5,7 @@ from django.core.management.base import CommandParser
 
 from config.commands import SiteCommand
 from hosting.backups.restore import restore_backup
+from hosting.private_files import make_media_private
 from hosting.startup import preparation_lock
 
 
@@ -19,8 +20,10 @@ class Command(SiteCommand):
 
     def prepare(self) -> None:
         """The backup brings its own tables and games."""
+        self.name_site()
 
     def run(self, **options: Any) -> None:
+        make_media_private()
         with preparation_lock():
             manifest = restore_backup(options["file"], replace=options["replace"])
         rows = sum(table.rows for table in manifest.tables.values())

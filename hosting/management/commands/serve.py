@@ -1,14 +1,12 @@
 import os
-from ipaddress import ip_address
 from typing import Any
 
 from django.conf import settings
 from django.core.management.base import CommandParser
 from django.db import connections
 
-from config import environment
 from config.commands import SiteCommand, positive
-from hosting.server import free_address, pass_to_workers, run_server
+from hosting.server import free_address, pass_to_workers, run_server, setting_warnings
 from hosting.startup import add_first_admin, preparation_lock
 from jobs.entry_points import worker_beside
 from jobs.worker import USUAL_JOBS
@@ -45,8 +43,8 @@ class Command(SiteCommand):
             getattr(connection, "close_pool", lambda: None)()
         shown = f"[{host}]" if ":" in host else host
         self.stdout.write(f"Deckwright is at http://{shown}:{port}/ (admin at /admin/, API at /api/docs/)")
-        if ip_address(address).is_unspecified and not environment.words("DECKWRIGHT_HOSTS"):
-            self.stdout.write("Set DECKWRIGHT_HOSTS to the names or addresses that other machines will use.")
+        for warning in setting_warnings(address):
+            self.stdout.write(warning)
         self.stdout.flush()
         pass_to_workers(host=shown, threads=options["threads"])
         with worker_beside(options["jobs"]):

@@ -8,6 +8,7 @@ from config.commands import SiteCommand
 
 class Command(SiteCommand):
     help = "Deletes the stored card images that no printing uses and no undo could bring back."
+    needs_site = True
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--dry-run", action="store_true", help="Count them, and delete nothing.")
