@@ -62,7 +62,13 @@ def pools_of(catalogue: Catalogue) -> dict[str, list[Published]]:
 
 
 def _by_format(catalogue: Catalogue, model: Any, *, every_ancestor: bool) -> dict[str, list[Published]]:
-    definition, day = catalogue.definition, today()
+    day = today()
+    by_day = catalogue.memo.get((model, "by format"), lambda: Memo(size=1))
+    return by_day.get(day, lambda: _as_of(catalogue, model, day, every_ancestor))
+
+
+def _as_of(catalogue: Catalogue, model: Any, day: date, every_ancestor: bool) -> dict[str, list[Published]]:
+    definition = catalogue.definition
     own: dict[str, list[Published]] = defaultdict(list)
     for each in catalogue.memo.get(model, lambda: _published(catalogue, model)):
         current = each.starts_on <= day and not any(newer.in_force for newer in own[each.format])

@@ -17,7 +17,7 @@ from deckwright.sheets.tables import HEADER_WITHIN, Table
 from validation.sheet_text import NAME_HEADINGS, is_header, within_limit
 from validation.status_words import Facts, facts_of, require_facts, usual_facts
 
-_MOST_PROBLEMS = 50  # each unknown name costs a search for the nearest ones
+_MOST_PROBLEMS = 50
 _HEADINGS = {
     "status": ("status", "legality", "restriction", "banstatus", "newstatus", "state", "statut", "estado"),
     "limit": ("limit", "copies", "max", "maxcopies"),
@@ -56,6 +56,7 @@ class _Reader:
     def __init__(self, catalogue: Catalogue, kind: str, format: str) -> None:
         self.catalogue, self.kind, self.format = catalogue, kind, format
         self.sheet, self.problems = StatusSheet(), list[Problem]()
+        self._names = names.NameResolver(catalogue)
 
     def is_row(self, line: str) -> bool:
         """A card may be called what a column is."""
@@ -78,7 +79,7 @@ class _Reader:
                 continue
             unsaid += not status and section is None
             with collecting(self.problems, line=number):
-                card = names.resolve(self.catalogue, name)
+                card = self._names.resolve(name)
                 facts = require_facts(self.kind, status) if status else section or usual_facts(self.kind)
                 self._keep(card, facts, number)
         self._note_unsaid(unsaid)
@@ -123,7 +124,7 @@ class _Reader:
                 with placed(**at("name")):
                     if not cells["name"]:
                         raise refuse("required", "This row has no card.")
-                    self._keep(names.resolve(self.catalogue, cells["name"]), facts, line)
+                    self._keep(self._names.resolve(cells["name"]), facts, line)
             except InputError as error:
                 self.problems += error.problems
         self._note_unsaid(len(self.sheet.facts) if columns.keys() <= {"name", "format"} else 0)

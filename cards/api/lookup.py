@@ -81,7 +81,8 @@ class NamedView(FindingView):
                 Problem("not_found", f"No card is called “{name}”.", "name", suggestions=suggestions)
             )
         if len(found) > 1:
-            suggestions = tuple(names.distinct_name(self.translated, card) for card in found)
+            shown = found[: LIMITS.page_size]
+            suggestions = tuple(names.distinct_name(self.translated, card) for card in shown)
             raise refuse(
                 "ambiguous_card", f"“{name}” fits several cards.", field="name", suggestions=suggestions
             )
@@ -139,9 +140,8 @@ class LookupView(FindingView):
             if len(found) == 1:
                 results.append(orjson.Fragment(found[0].json))
             else:
-                missing.append(
-                    {"index": index, "identifier": identifier, "candidates": [card.slug for card in found]}
-                )
+                slugs = [card.slug for card in found[: LIMITS.page_size]]
+                missing.append({"index": index, "identifier": identifier, "candidates": slugs})
         return Response({"results": results, "missing": missing})
 
 

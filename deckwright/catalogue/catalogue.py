@@ -35,7 +35,7 @@ from deckwright.query.tree import And, Not, Or, Query, Test, leaves
 StatusSource = Callable[["Catalogue", str, str], Mask]
 
 _MOST_PATCHED = 500  # cards in the small segment before everything is indexed afresh
-_MEMO_SIZE = 256
+_MEMO_SIZE = 256  # besides what is kept for each format, zone and attribute
 _MOST_LANGUAGES = 8  # held at once
 
 
@@ -82,8 +82,13 @@ class Catalogue:
     def _start_revision(self, revision: int, sets: Iterable[CardSet]) -> None:
         self.revision = revision
         self.sets: Mapping[str, CardSet] = {each.code: each for each in sets}
-        self.memo = Memo(size=_MEMO_SIZE)  # for whatever is derived from this revision
+        self.memo = self._new_memo()  # for whatever is derived from this revision
         self._rule_regexes: dict[Test, Mask | None] = {}  # None for one that ran out of time
+
+    def _new_memo(self) -> Memo:
+        definition = self.definition
+        parts = len(definition.formats) + len(definition.zones) + len(definition.attributes)
+        return Memo(size=_MEMO_SIZE + 4 * parts)
 
     def patched(
         self, changed: Sequence[Card], removed: Collection[int], sets: Iterable[CardSet], revision: int
@@ -126,7 +131,7 @@ class Catalogue:
 
     def retire(self) -> None:
         """Drop what points back here, so that memory is freed at once. Readers can carry on."""
-        self.memo = Memo(size=_MEMO_SIZE)
+        self.memo = self._new_memo()
         vars(self).pop("vocabulary", None)
 
     def __len__(self) -> int:
@@ -315,7 +320,7 @@ class _Translated(Catalogue):
     """
 
     def __init__(self, original: Catalogue, language: str) -> None:
-        vars(self).update(vars(original), memo=Memo(size=_MEMO_SIZE), rows=original.rows)
+        vars(self).update(vars(original), memo=original._new_memo(), rows=original.rows)
         vars(self).pop("vocabulary", None)
         self._original, self.language = original, language
         words = original.supplements.translations(language)

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
@@ -12,8 +12,7 @@ from deckwright.catalogue.catalogue import Catalogue
 from deckwright.catalogue.other_names import face_names, translated_as, with_outside_id
 from deckwright.catalogue.search import Results, name_words, prefix_range
 from deckwright.core.card import Card
-from deckwright.core.memo import Memo
-from deckwright.core.problems import refuse
+from deckwright.core.problems import InputError, refuse
 from deckwright.core.text import fold, listed, slugify
 from deckwright.definition.values import show_value
 from deckwright.query.fields import NAME, NUMBER, SET, Field
@@ -23,8 +22,9 @@ _FACES = re.compile(r"\s*/+\s*")
 _QUALIFIED = re.compile(r"(.+) \([^()]*\)")
 _LONGEST_NAME = 400
 _MOST_WORDS = 12  # more are no part of a name, and each would cost a pass over all the names
-_MOST_NAMESAKES = 64  # groups whose distinct names are held at once
 _MOST_NEAR = 5
+_MOST_SUGGESTED = 20  # of the cards that fit one name
+_FEWEST_SEARCHES, _SEARCHED_NAMES = 3, 100_000  # for near names, in one input
 
 
 def candidates(catalogue: Catalogue, reference: str) -> list[Card]:
@@ -38,7 +38,7 @@ def candidates(catalogue: Catalogue, reference: str) -> list[Card]:
         return [card]
     folded = fold(reference)
     if found := _named(catalogue, folded):
-        return found if len(found) == 1 else [card for card in found if card.name == reference] or found
+        return found if len(found) == 1 else _by_exact_name(catalogue, found).get(reference, found)
     if qualified := _QUALIFIED.fullmatch(folded):
         found = _by_distinct_name(catalogue, qualified[1]).get(folded, [])
     joined = _FACES.sub("/", folded)
@@ -82,18 +82,41 @@ def by_spelling(catalogue: Catalogue) -> dict[str, Card]:
     return catalogue.memo.get("spellings", build)
 
 
+class NameResolver:
+    """Resolves the names of one input.
+
+    Finding near names takes a pass over all of a game's, so in a large game only the first few misses get it.
+    """
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+        self._searches = max(_FEWEST_SEARCHES, _SEARCHED_NAMES // max(len(catalogue), 1))
+        self._near: dict[str, tuple[str, ...]] = {}
+
+    def resolve(self, reference: str) -> Card:
+        """The one card that a slug or name denotes, or a refusal with the nearest names."""
+        found = candidates(self._catalogue, reference)
+        if len(found) == 1:
+            return found[0]
+        raise ambiguous(self._catalogue, reference, found) if found else self.unknown(reference)
+
+    def unknown(self, reference: str) -> InputError:
+        if reference not in self._near and len(self._near) < self._searches:
+            self._near[reference] = nearest_names(self._catalogue, reference)
+        message = f"No card is called “{reference[:_LONGEST_NAME]}”."
+        return refuse("unknown_card", message, suggestions=self._near.get(reference, ()))
+
+
 def resolve(catalogue: Catalogue, reference: str) -> Card:
-    """The one card that a slug or name denotes, or a refusal with the nearest names."""
-    found = candidates(catalogue, reference)
-    if len(found) == 1:
-        return found[0]
-    if found:
-        names = tuple(distinct_name(catalogue, card) for card in found[:20])
-        slugs = listed([card.slug for card in found], "or")
-        message = f"“{reference}” could be {len(found)} cards; use the slug: {slugs}."
-        raise refuse("ambiguous_card", message, suggestions=names)
-    message = f"No card is called “{reference[:_LONGEST_NAME]}”."
-    raise refuse("unknown_card", message, suggestions=nearest_names(catalogue, reference))
+    """For a name on its own; see `NameResolver`."""
+    return NameResolver(catalogue).resolve(reference)
+
+
+def ambiguous(catalogue: Catalogue, reference: str, cards: list[Card]) -> InputError:
+    names = tuple(distinct_name(catalogue, card) for card in cards[:_MOST_SUGGESTED])
+    slugs = listed([card.slug for card in cards], "or")
+    message = f"“{reference[:_LONGEST_NAME]}” could be {len(cards)} cards; use the slug: {slugs}."
+    return refuse("ambiguous_card", message, suggestions=names)
 
 
 def distinct_name(catalogue: Catalogue, card: Card) -> str:
@@ -121,16 +144,27 @@ def _mark(field: Field, card: Card) -> str:
     return show_value(list(map(show_value, field.values(card))))
 
 
-def _by_distinct_name(catalogue: Catalogue, name: str) -> dict[str, list[Card]]:
-    def build() -> dict[str, list[Card]]:
-        index: dict[str, list[Card]] = {}
-        for card in namesakes:
-            index.setdefault(fold(distinct_name(catalogue, card)), []).append(card)
-        return index
+def _by_exact_name(catalogue: Catalogue, namesakes: list[Card]) -> dict[str, list[Card]]:
+    return _index(catalogue, "exact names", namesakes, lambda card: card.name)
 
+
+def _by_distinct_name(catalogue: Catalogue, name: str) -> dict[str, list[Card]]:
     if len(namesakes := _named(catalogue, name)) < 2:
         return {}
-    return catalogue.memo.get("distinct names", lambda: Memo(size=_MOST_NAMESAKES)).get(name, build)
+    return _index(catalogue, "distinct names", namesakes, lambda card: fold(distinct_name(catalogue, card)))
+
+
+def _index(
+    catalogue: Catalogue, kind: str, namesakes: list[Card], key: Callable[[Card], str]
+) -> dict[str, list[Card]]:
+    """A card is in one group of namesakes, so all groups can be kept."""
+    known: dict[Card, dict[str, list[Card]]] = catalogue.memo.get(kind, dict)
+    if namesakes[0] not in known:
+        index: dict[str, list[Card]] = {}
+        for card in namesakes:
+            index.setdefault(key(card), []).append(card)
+        known[namesakes[0]] = index
+    return known[namesakes[0]]
 
 
 def closest(catalogue: Catalogue, name: str) -> list[Card]:
@@ -142,10 +176,10 @@ def closest(catalogue: Catalogue, name: str) -> list[Card]:
     if not folded or len(folded) > _LONGEST_NAME:
         return []
     typos = min(3, len(folded) // 4)
-    near = process.extract(
-        folded, catalogue.folded_names, scorer=OSA.distance, score_cutoff=typos, limit=None
-    )
-    mistyped = [catalogue.cards_by_name[place] for _, distance, place in near if distance == near[0][1]]
+    alike = _of_length(catalogue, len(folded) - typos, len(folded) + typos)
+    near = process.extract(folded, alike, scorer=OSA.distance, score_cutoff=typos, limit=None)
+    nearest = sorted({each for each, distance, _ in near if distance == near[0][1]})
+    mistyped = [card for each in nearest for card in _named(catalogue, each)]
     if not mistyped:
         faces = face_names(catalogue)
         near = process.extract(folded, list(faces), scorer=OSA.distance, score_cutoff=typos, limit=None)
@@ -163,6 +197,18 @@ def nearest_names(catalogue: Catalogue, name: str, limit: int = 3) -> tuple[str,
     similar = process.extract(folded, catalogue.folded_names, scorer=fuzz.ratio, score_cutoff=55, limit=limit)
     cards = [*closest(catalogue, name), *(catalogue.cards_by_name[place] for *_, place in similar)]
     return tuple(dict.fromkeys(card.name for card in cards))[:limit]
+
+
+def resembles_a_name(catalogue: Catalogue, folded: str, score: float) -> bool:
+    """Whether a text and some card's name are this alike, out of 100."""
+    share = score / (200 - score)  # of the longer's length, the least that the shorter can have
+    names = _of_length(catalogue, len(folded) * share - 1, len(folded) / share + 1)
+    return process.extractOne(folded, names, scorer=fuzz.ratio, score_cutoff=score) is not None
+
+
+def _of_length(catalogue: Catalogue, least: float, most: float) -> list[str]:
+    names = catalogue.memo.get("names by length", lambda: sorted(set(catalogue.folded_names), key=len))
+    return names[bisect_left(names, least, key=len) : bisect_right(names, most, key=len)]
 
 
 def near_misses(results: Results) -> tuple[str, ...]:

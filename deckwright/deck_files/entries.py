@@ -1,10 +1,9 @@
 """From lines whose cards are known to a deck's entries, with a remark on all that they leave in doubt."""
 
 from collections import Counter
-from dataclasses import replace
 
 from deckwright.catalogue import Catalogue
-from deckwright.catalogue.names import resolve
+from deckwright.catalogue.names import NameResolver, ambiguous
 from deckwright.core.card import Card
 from deckwright.core.limits import LIMITS
 from deckwright.core.problems import InputError, refuse
@@ -16,7 +15,6 @@ from deckwright.deck_files.sections import Placer
 from deckwright.decklist.deck import ANY_ZONE, Entry, PrintingCopies
 
 _MOST_UNMET = 5
-_MOST_SUGGESTED = 50  # past this many bad names, the rest are reported without a search for near ones
 
 
 class EntryMaker:
@@ -26,12 +24,12 @@ class EntryMaker:
         self._entries: list[Entry] = []
         self._companions: list[Entry] = []
         self._unmet: dict[str, None] = {}
-        self._refusals: dict[str, InputError | None] = {}
+        self._names = NameResolver(catalogue)
 
     def add(self, line: FileLine, reading: Interpretation, cards: list[Card]) -> None:
         catalogue, placer, quantity = self._catalogue, self._placer, _quantity(reading)
         if len(cards) > 1:
-            raise self._ambiguous(reading, cards)
+            raise ambiguous(catalogue, reading.name, cards)
         card = cards[0]
         if (placed := placer.with_hinted_zone(line, card, reading.zones) if reading.zones else line) is None:
             return
@@ -51,8 +49,7 @@ class EntryMaker:
             self._unmet[f"{card.name} has no printing “{hint[:80]}”, so no art was picked for it."] = None
 
     def unknown(self, name: str) -> InputError:
-        message = f"No card is called “{name[:200]}”." if name else "The card has no name."
-        return self._with_suggestions(name) or refuse("unknown_card", message)
+        return self._names.unknown(name) if name else refuse("unknown_card", "The card has no name.")
 
     def finish(self) -> list[Entry]:
         """A companion counts once, whether or not the list has it in its zone again."""
@@ -66,24 +63,6 @@ class EntryMaker:
         return self._entries + [
             each for each in self._companions if not (each.zone and held[each.card, each.zone])
         ]
-
-    def _ambiguous(self, reading: Interpretation, cards: list[Card]) -> InputError:
-        slugs = listed([card.slug for card in cards], "or")
-        message = f"“{reading.name[:200]}” could be {len(cards)} cards; use the slug: {slugs}."
-        known = self._with_suggestions(cards[0].name)
-        if known and known.problems[0].code == "ambiguous_card":
-            return InputError(replace(known.problems[0], message=message))
-        names = tuple(dict.fromkeys(card.name for card in cards[:20]))
-        return refuse("ambiguous_card", message, suggestions=names * (len(names) > 1))
-
-    def _with_suggestions(self, name: str) -> InputError | None:
-        if name and name not in self._refusals and len(self._refusals) < _MOST_SUGGESTED:
-            try:
-                self._refusals[name] = None
-                resolve(self._catalogue, name)
-            except InputError as error:
-                self._refusals[name] = error
-        return InputError(*known.problems) if (known := self._refusals.get(name)) else None
 
 
 def _quantity(reading: Interpretation) -> int:

@@ -10,6 +10,7 @@ from deckwright.core.card import Card
 from deckwright.core.text import fold
 
 _PUNCTUATION = re.compile(r"[\W_]+")
+_MANY = 8  # cards with one key, from which it pays to keep their list
 
 
 def loose(text: str) -> str:
@@ -23,10 +24,16 @@ def loosely_named(catalogue: Catalogue, key: str) -> list[Card]:
     low = bisect_left(hashes, wanted := hash(key))
     if not key or low == len(hashes) or hashes[low] != wanted:
         return []
-    cards = list(
-        dict.fromkeys(catalogue.cards[row] for row in places[low : bisect_right(hashes, wanted, low)])
-    )
-    return [card for card in cards if loose(card.name) == key] or cards
+    rows = places[low : bisect_right(hashes, wanted, low)]
+
+    def find() -> list[Card]:
+        cards = [catalogue.cards[row] for row in rows]
+        return [card for card in cards if loose(card.name) == key] or cards
+
+    if len(rows) < _MANY:
+        return find()
+    known: dict[str, list[Card]] = catalogue.memo.get("loose namesakes", dict)
+    return known.get(key) or known.setdefault(key, find())
 
 
 def has_longer_name(catalogue: Catalogue, name: str) -> bool:

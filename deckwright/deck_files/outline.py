@@ -4,13 +4,14 @@ import re
 import string
 from collections.abc import Callable
 
-from rapidfuzz import fuzz, process
-
 from deckwright.catalogue import Catalogue
+from deckwright.catalogue.names import resembles_a_name
+from deckwright.core.card import Card
+from deckwright.core.limits import LIMITS
 from deckwright.core.text import fold, fold_label
 from deckwright.deck_files.card_lookup import first_fit
 from deckwright.deck_files.namesakes import value_keys
-from deckwright.deck_files.parsed import FileLine
+from deckwright.deck_files.parsed import FileLine, Interpretation
 from deckwright.deck_files.text_reader import without_markup
 from deckwright.query.fields import Field
 
@@ -27,7 +28,7 @@ class Outline:
         self._catalogue = catalogue
         self._lines = lines
         self._is_zone = is_zone
-        self.fits = [first_fit(catalogue, line) for line in lines]
+        self.fits = _fits(catalogue, lines, is_zone)
         self._cards = {index for index, line in enumerate(lines) if line.counted or self.fits[index]}
         self._last_card = max(self._cards, default=0)
         uncounted = sum(fit is not None and fit[0].quantity is None for fit in self.fits)
@@ -55,8 +56,10 @@ class Outline:
             )
         if names_type(self._catalogue, line.heading):
             return False
-        if alone or self._is_nearly_a_name(line.plainest.name):
-            return True
+        return alone or self._stands_among_cards(index) or self._is_nearly_a_name(line.plainest.name)
+
+    def _stands_among_cards(self, index: int) -> bool:
+        line = self._lines[index]
         if index == 0 or not self._mostly_counted:
             return index > 0
         if line.after_gap:
@@ -98,15 +101,37 @@ class Outline:
         return index + 1 in self._cards and not self._lines[index + 1].after_gap
 
     def _is_nearly_a_name(self, written: str) -> bool:
-        folded, names = fold(written), self._catalogue.folded_names
+        folded = fold(written)
         return any(
-            process.extractOne(each, names, scorer=fuzz.ratio, score_cutoff=_NEARLY_A_NAME)
+            resembles_a_name(self._catalogue, each, _NEARLY_A_NAME)
             for each in {folded, folded.strip(_AROUND_A_NAME)}
         )
 
     def _mentions_card(self, written: str) -> bool:
         words = f" {' '.join(_WORD.findall(fold(written)))} "
         return any(f" {name} " in words for name in self._catalogue.folded_names)
+
+
+def _fits(
+    catalogue: Catalogue, lines: list[FileLine], is_zone: Callable[[str], bool]
+) -> list[tuple[Interpretation, list[Card]] | None]:
+    """Each line's `first_fit`. A line that fits no one card costs the most, here and later."""
+    fits: list[tuple[Interpretation, list[Card]] | None] = [None] * len(lines)
+    unmatched = 0
+    # By name, so that the lines of some namesakes come while their index is held.
+    for index in sorted(range(len(lines)), key=lambda at: _name_on(lines[at])):
+        line = lines[index]
+        fits[index] = fit = first_fit(catalogue, line)
+        if line.readings and not (fit and len(fit[1]) == 1) and not is_zone(line.heading):
+            unmatched += 1
+            if unmatched > LIMITS.deck_unmatched_lines:
+                what = f"“{line.plainest.name[:80]}” is one of too many lines that name no card, or several"
+                raise LIMITS.exceeded("deck_unmatched_lines", what, line=line.number, field=line.field)
+    return fits
+
+
+def _name_on(line: FileLine) -> str:
+    return line.plainest.name if line.readings else ""
 
 
 def names_type(catalogue: Catalogue, heading: str) -> bool:

@@ -13,14 +13,18 @@ from deckwright.decklist.deck import ANY_ZONE, DeckList, Entry, PrintingCopies, 
 from deckwright.decklist.line_values import read_line_values
 from deckwright.decklist.zones import default_zones, require_zone
 
-_MOST_PROBLEMS = 50  # each unknown name costs a search for the nearest ones
+_MOST_PROBLEMS = 50
 _NOT_QUANTITY = ("qty", "count", "copies", "amount", "Quantity")  # taking these for 1 copy would go unnoticed
 
 
 def read_card(catalogue: Catalogue, reference: object) -> Card:
+    return names.resolve(catalogue, _read_reference(reference))
+
+
+def _read_reference(reference: object) -> str:
     if not isinstance(reference, str) or not reference.strip():
         raise refuse("required", "Give the card's slug or name, as text.")
-    return names.resolve(catalogue, reference)
+    return reference
 
 
 def read_cards(catalogue: Catalogue, cards: object) -> DeckList:
@@ -32,6 +36,7 @@ def read_cards(catalogue: Catalogue, cards: object) -> DeckList:
     keys, defaults, rows = list(zones), b"", catalogue.rows
     lines: list[Entry] = []
     problems: list[Problem] = []
+    resolver = names.NameResolver(catalogue)
     for index, given in enumerate(cards):
         try:
             # Nearly every line is written just so, and this halves the cost of a validation request.
@@ -48,19 +53,19 @@ def read_cards(catalogue: Catalogue, cards: object) -> DeckList:
         except (KeyError, TypeError, InputError):
             pass
         with collecting(problems):
-            lines.append(_read_line(catalogue, given, f"cards.{index}"))
+            lines.append(_read_line(catalogue, resolver, given, f"cards.{index}"))
         if len(problems) >= _MOST_PROBLEMS:
             break
     raise_any(problems)
     return check_size(build_deck(catalogue, lines))
 
 
-def _read_line(catalogue: Catalogue, given: object, field: str) -> Entry:
+def _read_line(catalogue: Catalogue, resolver: names.NameResolver, given: object, field: str) -> Entry:
     if not isinstance(given, dict):
         raise refuse("not_an_object", "This must be {card, quantity, zone}.", field=field)
     problems: list[Problem] = []
     with collecting(problems, field=f"{field}.card"):
-        card = read_card(catalogue, given.get("card"))
+        card = resolver.resolve(_read_reference(given.get("card")))
     with collecting(problems, field=f"{field}.quantity"):
         quantity = _read_quantity(given)
     with collecting(problems, field=f"{field}.zone"):

@@ -17,7 +17,7 @@ from deckwright.rules.card_view import overridden
 from deckwright.rules.schedule import require_format
 from deckwright.rules.written_queries import card_query
 
-_MOST_PROBLEMS = 50  # each unknown name costs a search for the nearest ones
+_MOST_PROBLEMS = 50
 
 
 def check_document(catalogue: Catalogue, kind: str, given: object) -> Document:
@@ -69,6 +69,7 @@ class _Checker:
 
     def __init__(self, catalogue: Catalogue, document: Document, problems: list[Problem]) -> None:
         self._catalogue, self._document, self._problems = catalogue, document, problems
+        self._names = names.NameResolver(catalogue)
 
     def pool(self) -> Document:
         document, sets = self._document, self._catalogue.sets
@@ -133,7 +134,7 @@ class _Checker:
             if len(self._problems) >= _MOST_PROBLEMS:
                 break
             with collecting(self._problems, field=f"overrides.{name[:100]}"):
-                card = names.resolve(self._catalogue, name)
+                card = self._names.resolve(name)
                 if values := read_overrides(self._catalogue.definition, card, given):
                     found[card.slug] = found.get(card.slug, {}) | values
         return dict(sorted(found.items()))
@@ -144,7 +145,7 @@ class _Checker:
             if len(self._problems) >= _MOST_PROBLEMS:
                 break
             with collecting(self._problems, field=field):
-                if found.setdefault(names.resolve(self._catalogue, name).slug, number) != number:
+                if found.setdefault(self._names.resolve(name).slug, number) != number:
                     raise InputError(
                         Problem("repeated", f"“{name}” is listed twice, with different numbers.")
                     )

@@ -12,10 +12,11 @@ from deckwright.markup.pieces import Piece, Style, Token, Words
 IconUrl = Callable[[str], str | None]
 
 _TAGS = {Style.BOLD: "strong", Style.ITALIC: "em", Style.UNDERLINED: "u"}
+_SYMBOL_ROOM = 50_000  # characters of HTML for one text's symbols; those after it stay as written
 
 
 def as_html(pieces: Iterable[Piece], icon_url: IconUrl | None) -> str:
-    written = []
+    written, room = [], _SYMBOL_ROOM
     for piece in pieces:
         if isinstance(piece, Words):
             text = escape(piece.text)
@@ -23,7 +24,8 @@ def as_html(pieces: Iterable[Piece], icon_url: IconUrl | None) -> str:
                 text = f"<{_TAGS[style]}>{text}</{_TAGS[style]}>"
             written.append(text)
         elif isinstance(piece, Token):
-            written.append(symbol_html(piece.symbol, icon_url))
+            written.append(symbol_html(piece.symbol, icon_url) if room > 0 else escape(piece.written))
+            room -= len(written[-1])
         else:
             written.append('<span class="card-rule" role="separator"></span>' if piece.ruled else "<br>")
     return "".join(written)

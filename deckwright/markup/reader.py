@@ -24,7 +24,7 @@ class Markup:
 
     def plain(self, text: str) -> str:
         """With no markup, and with symbols as their names."""
-        return text if self.is_plain else _joined(self.parse(text), spoken=True)
+        return text if self.is_plain else _joined(self.parse(text), _name_room(text))
 
     def searchable(self, text: str) -> list[str]:
         """With no markup: once with symbols as written and, if there are any, once with their names."""
@@ -32,7 +32,7 @@ class Markup:
             return [text]
         pieces = self.parse(text)
         has_symbols = any(isinstance(piece, Token) for piece in pieces)
-        return list(dict.fromkeys(_joined(pieces, spoken) for spoken in (False, True)[: 1 + has_symbols]))
+        return list(dict.fromkeys(_joined(pieces, room) for room in (0, _name_room(text))[: 1 + has_symbols]))
 
     def html(self, text: str, icon_url: IconUrl | None = None) -> str:
         """Safe to put in a page. `icon_url` gives an uploaded image's address, or None for the badge."""
@@ -51,14 +51,23 @@ def markup_of(definition: Definition) -> Markup:
     return markup
 
 
-def _joined(pieces: Iterable[Piece], spoken: bool) -> str:
-    """A symbol's name is parted from the words and symbols beside it: `2[coin]` reads `2 coin`."""
+def _name_room(text: str) -> int:
+    """Characters for the names of a text's symbols, so that long names cannot multiply its length."""
+    return 500 + 8 * len(text)
+
+
+def _joined(pieces: Iterable[Piece], room: int) -> str:
+    """Symbols are named while there is room, and then left as written.
+
+    A name is parted from the words and symbols beside it: `2[coin]` reads `2 coin`.
+    """
     parts: list[str] = []
     after_name = False
     for piece in pieces:
-        is_name = spoken and isinstance(piece, Token)
+        is_name = room > 0 and isinstance(piece, Token)
         if isinstance(piece, Token):
-            text = piece.symbol.name if spoken else piece.written
+            text = piece.symbol.name if is_name else piece.written
+            room -= len(text)
         else:
             text = piece.text if isinstance(piece, Words) else "\n"
         follows_word = parts and parts[-1][-1].isalnum()

@@ -1,6 +1,6 @@
 """Rules in plain words, made from the rule wherever its author gave none."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -98,7 +98,7 @@ class Wording(Phrases):
         return self._labels[allowance]
 
     def over_allowance(
-        self, allowance: Allowance, actual: Figure, most: Figure, group: str | None, names: list[str]
+        self, allowance: Allowance, actual: Figure, most: Figure, group: str | None, names: Sequence[str]
     ) -> str:
         label = self.allowance_label(allowance)
         if allowance.message:
@@ -113,7 +113,7 @@ class Wording(Phrases):
         allows = f"{allowance.source} allows" if allowance.source else "the most allowed is"
         return f"{label}: your deck has {amount}{f' of {group}' if group else ''}; {allows} {most}."
 
-    def not_admitted(self, actual: Figure, names: list[str]) -> str:
+    def not_admitted(self, actual: Figure, names: Sequence[str]) -> str:
         rule = self._rule
         if rule.message:
             facts = {"actual": actual, "min": None, "max": 0, "group": listed(names), "label": self.label}
@@ -131,7 +131,12 @@ class Wording(Phrases):
         return what if allowance.when == 1.0 else f"{what} when {self._say(allowance.when)}"
 
     def sentence(
-        self, actual: Figure, least: Figure | None, most: Figure | None, group: str | None, names: list[str]
+        self,
+        actual: Figure,
+        least: Figure | None,
+        most: Figure | None,
+        group: str | None,
+        names: Sequence[str],
     ) -> str:
         rule = self._rule
         if rule.allowances is not None:
@@ -178,7 +183,7 @@ class Wording(Phrases):
         plain = quality_of(self._cards.query, self._fields) and not queries
         return not plain and len(terms) > (0 if self._rule.label else 2)
 
-    def _fact(self, actual: Figure, group: str | None, names: list[str]) -> str:
+    def _fact(self, actual: Figure, group: str | None, names: Sequence[str]) -> str:
         per, total = self._rule.per, self._total
         if self._counts_copies and self._by_card:
             zones = self._cards.zones
@@ -217,10 +222,9 @@ class Wording(Phrases):
         return f"at least {self._say(least)}" if is_none(most) else f"{self._say(least)} to {self._say(most)}"
 
 
-def _filled(message: str, facts: Mapping[str, object], names: list[str]) -> str:
+def _filled(message: str, facts: Mapping[str, object], names: Sequence[str]) -> str:
     words = {key: "none" if value is None else str(value) for key, value in facts.items()}
-    words["cards"] = listed(names)
-    return PLACEHOLDER.sub(lambda match: words[match[1]], message)
+    return PLACEHOLDER.sub(lambda match: listed(names) if match[1] == "cards" else words[match[1]], message)
 
 
 def _capital(text: str) -> str:

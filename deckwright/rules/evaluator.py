@@ -83,6 +83,19 @@ class Evaluator:
 
     def ceilings_after(self, totals: Totals, line: IndexedEntry) -> Iterator[tuple[Check, Reading]]:
         """Those readings with one more line, leaving out the ones that it has no part in."""
+        totals, moved = self.with_line(totals, line)
+        for check, read, whole, grouped in self._ceilings:
+            if not whole.isdisjoint(moved):
+                groups = None
+            elif not grouped.isdisjoint(moved):
+                groups = {group for index in grouped for group in moved.get(index, ())}
+            else:
+                continue
+            for reading in read(totals, groups):
+                yield check, reading
+
+    def with_line(self, totals: Totals, line: IndexedEntry) -> tuple[Totals, dict[int, list[int]]]:
+        """New totals, and by tally the groups that the line adds to."""
         row, zone, _ = line
         each_copy, once = self._shares[zone].get(row) or self._share(row, zone)
         moved: dict[int, list[int]] = {}
@@ -93,15 +106,7 @@ class Evaluator:
         if once:
             totals[-1] = totals[-1].copy()
         self._add(totals, (line,))
-        for check, read, whole, grouped in self._ceilings:
-            if not whole.isdisjoint(moved):
-                groups = None
-            elif not grouped.isdisjoint(moved):
-                groups = {group for index in grouped for group in moved.get(index, ())}
-            else:
-                continue
-            for reading in read(totals, groups):
-                yield check, reading
+        return totals, moved
 
     @cached_property
     def _ceilings(self) -> list[_Ceiling]:

@@ -1,14 +1,15 @@
 """One format's rules on one date, and the verdict that they give a deck."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from deckwright.catalogue.names import distinct_name
+from deckwright.core.card import Card
 from deckwright.core.text import listed
 from deckwright.decklist.deck import DeckList
 from deckwright.rules.admissions import Admissions
 from deckwright.rules.amounts import Check, Overflow
-from deckwright.rules.blame import at_fault
+from deckwright.rules.blame import CardNames, at_fault
 from deckwright.rules.compiler import ZONE_RULE
 from deckwright.rules.evaluator import IndexedEntry, counted
 from deckwright.rules.operations import TOLERANCE, shown
@@ -84,11 +85,23 @@ class Judge(RuleSet):
         if isinstance(check.measure, Overflow):
             assert totals is not None
             return [self._admissions(check).violation(totals)]
-        rows = counted(check, [reading[0] for reading in readings], lines)
+        blamed = self._blamed(check, readings, lines)
+        return [self._violation(check, *each) for each in zip(readings, blamed, strict=True)]
+
+    def complaint(self, check: Check, reading: Reading, lines: Sequence[IndexedEntry]) -> str:
+        """Just a violation's message. The deck's lines are read only if it names cards."""
+        return self._message(
+            check, reading, self._meter(check, reading), lambda: self._blamed(check, [reading], lines)[0]
+        )
+
+    def _blamed(
+        self, check: Check, readings: Sequence[Reading], lines: Sequence[IndexedEntry]
+    ) -> list[list[Card]]:
+        rows, cards = counted(check, [reading[0] for reading in readings], lines), self.catalogue.cards
         leading = {row for row, zone, _ in lines if zone in self.leading_zones}
         return [
-            self._violation(check, reading, at_fault(check, reading, rows[reading[0]], lines, leading))
-            for reading in readings
+            [cards[row] for row in dict.fromkeys(at_fault(check, each, rows[each[0]], lines, leading))]
+            for each in readings
         ]
 
     def _admissions(self, check: Check) -> Admissions:
@@ -105,19 +118,22 @@ class Judge(RuleSet):
             message = f"{card.name} cannot be part of a deck."
         return Violation(ZONE_RULE, copies, None, 0, (card.slug,), message, card.name)
 
-    def _violation(self, check: Check, reading: Reading, rows: Sequence[int]) -> Violation:
+    def _violation(self, check: Check, reading: Reading, cards: list[Card]) -> Violation:
+        _, _, actual, least, most, _, _, group = meter = self._meter(check, reading)
+        message = self._message(check, reading, meter, lambda: cards)
+        slugs = tuple([card.slug for card in cards])
+        return Violation(check.rule.id, actual, least, most, slugs, message, group)
+
+    def _message(self, check: Check, reading: Reading, meter: Meter, blamed: Callable[[], list[Card]]) -> str:
         catalogue, rule = self.catalogue, check.rule
-        _, _, actual, least, most, _, _, group = self._meter(check, reading)
-        cards = [catalogue.cards[row] for row in dict.fromkeys(rows)]
-        names, subject = [card.name for card in cards], group
-        if catalogue.definition.card_key != ("name",):  # a name alone may not say which card is meant
-            names = [distinct_name(catalogue, card) for card in cards]
-            if rule.per is CARD or rule.allowances is not None:
-                subject = distinct_name(catalogue, catalogue.cards[reading[0]])
+        _, _, actual, least, most, _, _, group = meter
+        subject, is_distinct = group, catalogue.definition.card_key != ("name",)  # a name may not say which
+        if is_distinct and (rule.per is CARD or rule.allowances is not None):
+            subject = distinct_name(catalogue, catalogue.cards[reading[0]])
         if group and rule.per and rule.per.key in catalogue.definition.values:
             subject = catalogue.label_of(rule.per, group)
-        message = self.wording(rule).sentence(actual, least, most, subject, names)
-        return Violation(rule.id, actual, least, most, tuple([card.slug for card in cards]), message, group)
+        names = CardNames(catalogue, blamed, distinct=is_distinct)
+        return self.wording(rule).sentence(actual, least, most, subject, names)
 
     def _meter(self, check: Check, reading: Reading) -> Meter:
         group, actual, least, most = reading

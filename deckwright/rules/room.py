@@ -3,7 +3,10 @@
 A minimum never stops a card, since a deck in the making is short of most of them.
 """
 
+import math
+import time
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -12,17 +15,19 @@ from deckwright.catalogue import Mask
 from deckwright.catalogue.columns import mask_of
 from deckwright.core.card import Card
 from deckwright.core.limits import LIMITS
+from deckwright.core.memo import Memo
 from deckwright.decklist.deck import DeckList
 from deckwright.decklist.zones import default_zone
 from deckwright.rules.amounts import Check, Overflow, Tally
 from deckwright.rules.compiler import ZONE_RULE
-from deckwright.rules.evaluator import Evaluator, IndexedEntry, Reading
+from deckwright.rules.evaluator import Evaluator, IndexedEntry, Reading, Totals
 from deckwright.rules.judge import Judge
-from deckwright.rules.operations import TOLERANCE
+from deckwright.rules.operations import TOLERANCE, shown
 
 # Where a bound moves with the deck, a count that is too many may be followed by one that is not.
 # So many counts are then tried one by one before the search starts to stride.
 _ONE_BY_ONE = 64
+_MOST_TOTALS = 32  # kept for the other rules that a leader, or a card's own, would bring
 
 
 class Room(NamedTuple):
@@ -34,7 +39,8 @@ class Room(NamedTuple):
 class RoomFinder:
     """Asks the judge's own evaluator about the deck with more copies, so the two cannot disagree."""
 
-    def __init__(self, judge: Judge, deck: DeckList) -> None:
+    def __init__(self, judge: Judge, deck: DeckList, seconds: float = math.inf) -> None:
+        self._deadline = time.thread_time() + seconds
         self._judge = judge = judge.for_deck(deck)
         self._lines, self._choices = judge.lines(deck), deck.choices
         self._evaluator = evaluator = judge.evaluator_for(self._lines, deck.choices)
@@ -53,6 +59,7 @@ class RoomFinder:
         )
         self._stops: dict[tuple[int, str], int | None] = {}
         self._fitting: set[tuple[int, str]] = set()
+        self._rules_with, self._other_totals = Memo(size=1), Memo(size=_MOST_TOTALS)
 
     def room(self, card: Card, zone: str | None) -> Room:
         row, zone = self._place(card, zone)
@@ -105,12 +112,14 @@ class RoomFinder:
             return Room(None, None, "")
         check, reading, evaluator = excess
         lines = [*self._lines, line]
-        competes = isinstance(check.measure, Overflow)
-        [violation] = self._judge.violations(
-            check, [reading], lines, evaluator.totals(lines) if competes else None
+        if isinstance(check.measure, Overflow):
+            totals, _ = evaluator.with_line(self._totals_under(evaluator), line)
+            message, none_allowed = self._judge.violations(check, [reading], lines, totals)[0].message, False
+        else:
+            message, none_allowed = self._judge.complaint(check, reading, lines), shown(reading[3]) == 0
+        return Room(
+            line[2] - 1, check.rule.id, message if none_allowed else f"With {line[2]} more: {message}"
         )
-        more = "" if violation.max == 0 and not competes else f"With {line[2]} more: "
-        return Room(line[2] - 1, violation.rule, more + violation.message)
 
     def _first_stop(self, row: int, zone: str) -> int | None:
         fits, tried = 0, 1
@@ -128,6 +137,8 @@ class RoomFinder:
 
     def _excess(self, line: IndexedEntry) -> tuple[Check, Reading, Evaluator] | None:
         """The first maximum that one more line would take the deck over, or further over."""
+        if self._deadline < math.inf and time.thread_time() > self._deadline:
+            raise LIMITS.exceeded("room_seconds", "Finding the room in this deck takes too many seconds")
         for evaluator, readings in self._readings(line):
             for check, reading in readings:
                 group, actual, _, most = reading
@@ -136,17 +147,36 @@ class RoomFinder:
         return None
 
     def _readings(self, line: IndexedEntry) -> Iterator[tuple[Evaluator, Iterator[tuple[Check, Reading]]]]:
-        judge, (row, zone, _) = self._judge, line
-        brought = judge.brought_by([line]) if row in judge.bearers.rows else []
-        if zone in self._leading or not all(each.only_restricts for each in brought):
-            evaluator = judge.evaluator_for(lines := [*self._lines, line], self._choices)
-            yield evaluator, evaluator.ceilings(evaluator.totals(lines))
-            return
-        yield self._evaluator, self._evaluator.ceilings_after(self._totals, line)
-        if brought:  # binding just its own rules is far quicker than binding all again
-            lines = [*self._lines, line]
-            setting = judge.setting(lines, self._choices)
-            evaluator = judge.bind(
-                self._leaders, setting, only=[rule for each in brought for rule in each.rules]
-            )
-            yield evaluator, evaluator.ceilings(evaluator.totals(lines))
+        row, zone, _ = line
+        keeps_rules, other = True, None
+        if zone in self._leading or row in self._judge.bearers.rows:
+            keeps_rules, other = self._rules_with.get((row, zone), lambda: self._changed_rules(line))
+        if keeps_rules:
+            yield self._evaluator, self._evaluator.ceilings_after(self._totals, line)
+        if other:
+            yield other, other.ceilings(other.with_line(self._totals_under(other), line)[0])
+
+    def _changed_rules(self, line: IndexedEntry) -> tuple[bool, Evaluator | None]:
+        """With any copies of a line's card: whether the deck's evaluator still holds, and any other one."""
+        judge, brought = self._judge, self._judge.brought_by([line])
+        lines = [*(self._lines if any(each.unions for each in brought) else self._deciding), line]
+        if line.zone in self._leading or not all(each.only_restricts for each in brought):
+            return False, judge.evaluator_for(lines, self._choices)
+        if not brought:
+            return True, None
+        # Binding just its own rules is far quicker than binding all again.
+        own = [rule for each in brought for rule in each.rules]
+        return True, judge.bind(self._leaders, judge.setting(lines, self._choices), only=own)
+
+    @cached_property
+    def _deciding(self) -> list[IndexedEntry]:
+        """The lines that decide which rules hold: leaders, cards with rules, and one of each filled zone."""
+        bearers, lasts = self._judge.bearers.rows, {line.zone: line for line in self._lines}
+        return [
+            line
+            for line in self._lines
+            if line.zone in self._leading or line.row in bearers or line is lasts[line.zone]
+        ]
+
+    def _totals_under(self, evaluator: Evaluator) -> Totals:
+        return self._other_totals.get(evaluator, lambda: evaluator.totals(self._lines))

@@ -1,6 +1,7 @@
 """One format's compiled rules on one date, and the evaluator that they give for each kind of deck."""
 
 import copy
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
@@ -32,6 +33,7 @@ from deckwright.rules.tree import CARD, SAME_CARD, Apply, Rule, Selection, Total
 from deckwright.rules.written_queries import in_card_rules, in_rules, in_zones, too_slow
 
 _EVALUATOR_CARDS = 250_000  # evaluators kept, times the cards that each covers
+_FEW_FORMATS = 12  # in a game with more, each keeps fewer
 _VARIED = 3  # so many times more, where each deck's own cards bring rules
 _VIEWS = 64  # kept for decks with values on their lines
 _PLAIN = Setting()
@@ -90,9 +92,8 @@ class RuleSet:
         self.accepts = {zone: accepted(catalogue, zone) for zone in definition.zones}
         self._is_plain = not (definition.card_rules or self.offers or self._unions)
         self._wording: dict[Rule, Wording] = {}
-        kept = max(4, _EVALUATOR_CARDS // max(len(catalogue), 1000)) * (
-            _VARIED if definition.card_rules else 1
-        )
+        cards = max(len(catalogue), 1000) * math.ceil(len(definition.formats) / _FEW_FORMATS)
+        kept = max(4, _EVALUATOR_CARDS // cards) * (_VARIED if definition.card_rules else 1)
         self._evaluators, self._copies = Memo(size=kept), Memo(size=_VIEWS)
         self._root, self._picked = self, Memo(size=_VIEWS)
         self._see(CardView(catalogue), self.list_status.overrides)

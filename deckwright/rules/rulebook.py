@@ -10,6 +10,7 @@ import orjson
 
 from deckwright.catalogue import Mask
 from deckwright.core.card import Card
+from deckwright.core.limits import LIMITS
 from deckwright.core.problems import InputError, raise_any
 from deckwright.decklist.deck import DeckList, Entry
 from deckwright.rules.caps import may_go_in, ruled_out
@@ -55,7 +56,7 @@ class Rulebook(Judge):
         return RoomFinder(self, deck).room(card, zone)
 
     def rooms(self, deck: DeckList, cards: Iterable[Card], zone: str | None = None) -> list[Room]:
-        finder = RoomFinder(self, deck)
+        finder = RoomFinder(self, deck, LIMITS.room_seconds)
         return [finder.room(card, zone) for card in cards]
 
     def refusals(self, deck: DeckList, cards: Iterable[Card], zone: str | None = None) -> list[str]:
@@ -65,7 +66,7 @@ class Rulebook(Judge):
 
     def addable(self, deck: DeckList, zone: str | None = None) -> Mask:
         """The cards with room for one more copy in a zone, by default each card's own."""
-        return RoomFinder(self, deck).addable(zone)
+        return RoomFinder(self, deck, LIMITS.room_seconds).addable(zone)
 
     def status(self, card: Card) -> Status:
         if self.faults:

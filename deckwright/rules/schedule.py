@@ -18,6 +18,10 @@ from deckwright.rules.rulebook import Rulebook
 
 T = TypeVar("T", Pool, Restrictions)
 
+_FEWEST_HELD = 24  # rulebooks
+_DAYS_HELD = 5  # for each format: a card's page reads today's rulebook, and those of some coming days
+_HELD_CARDS = 10_000_000  # rulebooks kept, times the cards that each covers
+
 
 def require_format(catalogue: Catalogue, name: str | None) -> str:
     """The slug of the format with this slug or name."""
@@ -68,7 +72,8 @@ class Schedule:
         self._catalogue, self._pools, self._lists = catalogue, pools, lists
         releases = {each.released_on for each in catalogue.sets.values() if each.state == PREVIEW}
         self._changes = sorted(pools.days | lists.days | set(filter(None, releases)))
-        self._rulebooks = Memo(size=24)
+        wanted = _DAYS_HELD * len(catalogue.definition.formats)
+        self._rulebooks = Memo(size=max(_FEWEST_HELD, min(wanted, _HELD_CARDS // max(len(catalogue), 1))))
 
     def rulebook(self, format: str | None, on: date) -> Rulebook:
         slug = require_format(self._catalogue, format)

@@ -1,0 +1,1 @@
+"""The inputs that cost a site the most, and what `neighbours` and `tenfold` need to run them."""
