@@ -14,6 +14,7 @@ from deckwright.lists.files import is_list_file
 from deckwright.sheets.bundle import Bundle, Progress, Upload, no_progress, read_bundle
 from deckwright.sheets.card_matching import clashes, group_rows, key_to_separate
 from deckwright.sheets.column_answers import repeated_roles, with_answers
+from deckwright.sheets.compact import Repeats
 from deckwright.sheets.comparison import make_plan
 from deckwright.sheets.definition_writer import new_definition, with_card_key, with_sheets
 from deckwright.sheets.icons import icons_among, plan_icons
@@ -26,10 +27,10 @@ from deckwright.sheets.plan import Change, Plan
 from deckwright.sheets.pointers import follow_pointers
 from deckwright.sheets.readings import Readings
 from deckwright.sheets.respellings import respellings
-from deckwright.sheets.rows import read_rows
+from deckwright.sheets.rows import read_layouts, read_rows
 from deckwright.sheets.same_cards import NO_ANSWERS, CardAnswers
 from deckwright.sheets.stored import Stored
-from deckwright.sheets.table_kinds import only_namesakes
+from deckwright.sheets.table_kinds import only_namesakes, sort_tables
 
 
 @dataclass(frozen=True)
@@ -127,6 +128,7 @@ def usual_columns(source: Source, bundle: Bundle, options: Options) -> list[Choi
 
 
 def plan_bundle(source: Source, bundle: Bundle, stored: Stored, options: Options) -> Plan:
+    """This uses up the bundle's tables. To plan again, read the uploads again: they are parsed only once."""
     original, name_column, changes, columns = source, options.name_column, [], []
     if options.extend or options.roles:
         answered = with_answers(source, bundle.tables, name_column, options.roles, extend=options.extend)
@@ -140,7 +142,14 @@ def plan_bundle(source: Source, bundle: Bundle, stored: Stored, options: Options
         changes.append(Change("definition", "changed", "how sheets are read", {"sheets": (before, after)}))
         source = check_definition(with_sheets(source, sheets))
     definition = source.definition
-    rows = read_rows(definition, bundle.tables, name_column, options.decimal_mark, options.progress)
+    first_sheet = bundle.tables[0].label if bundle.tables else None
+    found, bundle.tables = sort_tables(definition, bundle.tables, name_column), []
+    notes_spelling = options.is_new or options.extend
+    repeats = Repeats(stored.every_value())
+    rows = read_layouts(
+        definition, found, options.decimal_mark, options.progress, repeats, keeps_cells=notes_spelling
+    )
+    del repeats
     raise_any(not_cards(definition, rows.layouts))
     follow_pointers(rows, stored)
     groups = group_rows(definition, rows.cards)
@@ -155,18 +164,20 @@ def plan_bundle(source: Source, bundle: Bundle, stored: Stored, options: Options
             rows.problems += clashes(definition, groups, card_key)
             groups = [group[:1] for group in groups]
     cards = [card for group in groups for card in group]
+    del groups
     icons = icons_among(definition, bundle.images)
     pictures = UploadedImages([each for each in bundle.images if each not in icons.values()], image_name)
     plan = make_plan(source.definition, rows, cards, stored, pictures, options.progress, options.answers)
     plan.columns = columns
-    if (options.is_new or options.extend) and not plan.problems:
+    if notes_spelling and not plan.problems:
         plan.notes += respellings(cards)
     plan_icons(plan, definition, icons, stored.attachments)
-    plan.changes[:0], plan.notes[:0] = changes, bundle.notes
+    plan.changes.put_first(changes)
+    plan.notes[:0] = bundle.notes
     plan.writes.definition = source.text if source.text != original.text else None
     if not (plan.rows.read - plan.rows.skipped or bundle.lists or icons or plan.problems or stored.cards):
         cause = ": no row has a card's name" if plan.rows.skipped else ""
         message = f"There are no cards under the header{cause}."
-        plan.problems.append(Problem("no_cards", message, file=bundle.tables[0].label))
+        plan.problems.append(Problem("no_cards", message, file=first_sheet))
     plan.settle_problems()
     return plan

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from anyascii import anyascii
 from rapidfuzz import fuzz, process
@@ -20,6 +20,7 @@ _MARK = re.compile("[\u0300-\u036f]")
 _ACCENTS = re.compile("(?<=[a-zα-ω])[\u0300-\u036f]+")
 _JOINERS = re.compile(r"(?<=[^\W_])[_-](?=[^\W_])")
 _FOREIGN_WORD = re.compile(r"[^\W\x00-\x7f]+")
+_LINE = re.compile(r".*\n|.+")
 _DIGITS = re.compile(r"([0-9]+)")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
@@ -75,6 +76,11 @@ def listed(items: Sequence[str], joiner: str = "and", most: int = 8) -> str:
     if len(items) > 2 and any(", " in item for item in items):
         return f"{'; '.join(items[:-1])}; {joiner} {items[-1]}"
     return f"{', '.join(items[:-1])} {joiner} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def lines_of(text: str) -> Iterator[str]:
+    """Each line with its `\\n`, one at a time, so that a long text is never held twice."""
+    return (line[0] for line in _LINE.finditer(text))
 
 
 def titled(key: str) -> str:

@@ -9,6 +9,7 @@ from deckwright.core.problems import Problem
 from deckwright.core.text import fold, fold_label, listed, slugify
 from deckwright.definition.schema import Definition
 from deckwright.sheets.layout import ATTRIBUTE, FORMER_SLUGS
+from deckwright.sheets.packed_text import PackedText
 from deckwright.sheets.rows import SheetRow, Values
 from deckwright.sheets.stored import StoredCard
 
@@ -32,8 +33,8 @@ class Incoming:
 
 def comparable(value: Any) -> Hashable:
     """What two values share when they play alike."""
-    if isinstance(value, str):
-        return fold(value) or None
+    if isinstance(value, str | PackedText):
+        return fold(str(value)) or None
     if isinstance(value, list):
         return frozenset(map(fold_label, value))
     return None if value is False else value

@@ -6,6 +6,7 @@ from deckwright.core.limits import LIMITS
 from deckwright.core.problems import Problem
 from deckwright.core.text import listed
 from deckwright.definition.columns import PRINTING_FIELDS, FileMap
+from deckwright.sheets.cell_count import CellCount
 from deckwright.sheets.headings import USUAL, squash
 from deckwright.sheets.json_tables import Record, from_records
 from deckwright.sheets.program_cards import DEMO_LINE
@@ -22,10 +23,12 @@ class CardRecords:
     faces: list[Placed] = field(default_factory=list)
     related: list[Placed] = field(default_factory=list)
     notes: list[Problem] = field(default_factory=list)
+    count: CellCount = field(default_factory=CellCount)
 
     def add_card(self, line: int, record: Record) -> None:
         self.cards.append((line, _with_demo_mark(record)))
         LIMITS.enforce("sheet_rows", len(self.cards), "This has {} rows or more")
+        self.count.add(len(record))
 
     def tables(self, file: str) -> list[Table]:
         faces = [(line, _with_field_names(_with_demo_mark(record))) for line, record in self.faces]

@@ -1,7 +1,8 @@
 """Turning a column's cells into a field's values. Each distinct cell is read once."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -19,6 +20,7 @@ from deckwright.definition.schema import Definition
 from deckwright.definition.values import DASHES, LONG_TEXT, parse_number, read_choice, read_flag, read_value
 from deckwright.drafts.cards import MOST_FACES, read_language, read_quantity, read_text
 from deckwright.drafts.printing_matching import ID
+from deckwright.sheets.cell_count import CellCount
 from deckwright.sheets.faces import read_faces
 from deckwright.sheets.layout import ATTRIBUTE, NO_COLUMN, PLAIN, Layout, Source
 from deckwright.sheets.numbers import plain_number, shown_mark
@@ -32,26 +34,41 @@ _BETWEEN_ITEMS = re.compile("[,;\n]")
 
 
 def read_field(
-    definition: Definition, layout: Layout, name: str, given_mark: str, problems: list[Problem]
+    definition: Definition,
+    layout: Layout,
+    name: str,
+    given_mark: str,
+    problems: list[Problem],
+    keep: Callable[[Any], Any] = lambda value: value,
+    items: CellCount | None = None,
 ) -> list[Any]:
-    """A field's value in each row, None where it is blank or faulty."""
+    """A field's value in each row, None where it is blank or faulty.
+
+    `keep` gives the form in which a value is held, and `items` counts the items of lists.
+    """
+    items = items or CellCount()
     table, sources = layout.table, layout.sources[name]
     attribute = (
         definition.attributes.get(name.removeprefix(ATTRIBUTE)) if name.startswith(ATTRIBUTE) else None
     )
     is_list = bool(attribute and attribute.type == "list") or name == RELATED
     cells = merged(table, sources, is_list)
-    distinct = set(cells)
+    distinct = Counter(cells)
     read = _reader(definition, name, distinct, table.separator, given_mark)
     if name == "number" and ID not in layout.sources and _are_floats(distinct):
         read = _without_point
     values: dict[Cell, Any] = {}
     faults: dict[Cell, tuple[Problem, ...]] = {}
-    for cell in distinct:
+    for cell, rows in distinct.items():
         try:
-            values[cell] = read(cell) if cell else None
+            value = values[cell] = keep(read(cell)) if cell else None
         except InputError as error:
-            values[cell], faults[cell] = None, error.problems
+            values[cell] = None
+            if len(faults) < _MOST_PROBLEMS:
+                faults[cell] = error.problems
+        else:
+            if type(value) is list:
+                items.add(len(value) * rows)
     if faults:
         heading = layout.heading(name)
         faulty = ((row, cell) for row, cell in enumerate(cells) if cell in faults)
@@ -60,7 +77,7 @@ def read_field(
     return list(map(values.__getitem__, cells))
 
 
-def _are_floats(cells: set[Cell]) -> bool:
+def _are_floats(cells: Collection[Cell]) -> bool:
     """A program that holds a column as fractions writes the numbers 1 and 2 as `1.0` and `2.0`."""
     pointed = [cell for cell in map(as_lines, cells) if "." in cell]
     return bool(pointed) and all(map(_FLOAT.fullmatch, pointed))
@@ -97,7 +114,7 @@ def as_lines(cell: Cell) -> str:
 
 
 def _reader(
-    definition: Definition, name: str, cells: set[Cell], separator: str, given_mark: str
+    definition: Definition, name: str, cells: Collection[Cell], separator: str, given_mark: str
 ) -> Callable[[Cell], Any]:
     if name.startswith(ATTRIBUTE):
         attribute = definition.attributes[name.removeprefix(ATTRIBUTE)]

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
+from deckwright.core.limits import LIMITS
 from deckwright.core.problems import Problem
 from deckwright.core.safe_xml import Element
 from deckwright.sheets.card_records import CardRecords, beside
@@ -43,6 +44,7 @@ class CockatriceReader:
     def take(self, element: Element, within: list[Element]) -> bool:
         if element.tag == "card":
             self._entries.append(_entry(element))
+            LIMITS.enforce("sheet_rows", len(self._entries), "This has {} rows or more")
             self._unread |= _OF_THE_TABLE & {child.tag for child in element.children}
         elif element.tag == "set" and within[-1].tag == "sets":
             code, name, date = (element.first(tag).text for tag in ("name", "longname", "releasedate"))

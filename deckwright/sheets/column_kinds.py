@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
+from deckwright.core.limits import LIMITS
 from deckwright.core.text import fold, listed
 from deckwright.definition.schema import Kind
 from deckwright.definition.values import DASHES, LONGEST_SYMBOL, NO, YES
@@ -142,14 +143,16 @@ def _as_measure(texts: Counter[str]) -> Guess | None:
 def _as_list(
     heading: str, cells: Counter[Cell], separator: str | None, *, certain: bool = False
 ) -> Guess | None:
-    split = {cell: items_of(cell, separator) for cell in cells}
+    split: dict[Cell, tuple[str, ...]] = {}
     items: Counter[str] = Counter()
-    for cell, parts in split.items():
+    room = LIMITS.sheet_cells // 2  # an item is held about twice here
+    for cell in cells:
+        parts = split[cell] = items_of(cell, separator)
+        if (room := room - len(parts)) < 0 or max(map(len, parts), default=0) > _LONGEST_CHOICE:
+            return None
         for part in parts:
             items[part] += cells[cell]
-    if not items or any(
-        len(item) > _LONGEST_CHOICE or (item.endswith(".") and item.count(" ") > 2) for item in items
-    ):
+    if not items or any(item.endswith(".") and item.count(" ") > 2 for item in items):
         return None
     spoilt = sum(isinstance(cell, str) and _is_cut_wrongly(cell, parts) for cell, parts in split.items())
     if spoilt > len(split) / 4 or any(map(is_code, items)):

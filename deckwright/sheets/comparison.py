@@ -1,25 +1,29 @@
 """Comparing rows with what a game holds."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from itertools import chain
 
 from deckwright.core.problems import Problem
 from deckwright.core.text import fold_label
 from deckwright.definition.columns import FACES, RELATED
 from deckwright.definition.schema import Definition
-from deckwright.drafts.cards import CardDraft, card_key, card_problems
-from deckwright.drafts.identity import Owner, clash, former_slugs
+from deckwright.drafts.cards import card_key, card_problems
+from deckwright.drafts.identity import former_slugs
 from deckwright.drafts.printing_matching import ID, laid_over, paired, settled
 from deckwright.drafts.renaming import NamingRules
 from deckwright.sheets.attachments import Attachments
 from deckwright.sheets.bundle import Progress, no_progress
 from deckwright.sheets.card_matching import Incoming, match_stored
+from deckwright.sheets.claims import Claims
+from deckwright.sheets.compact import OnDemand
 from deckwright.sheets.faces import faces_in
 from deckwright.sheets.images import UploadedImages
 from deckwright.sheets.layout import FORMER_SLUGS
 from deckwright.sheets.misfits import other_language
 from deckwright.sheets.new_slugs import NewSlugs
-from deckwright.sheets.plan import Plan, RowCounts
-from deckwright.sheets.references import References, outside_ids, slugs_in
+from deckwright.sheets.plan import Plan, RowCounts, printing_label
+from deckwright.sheets.references import References, outside_ids
 from deckwright.sheets.remarks import remarks_on
 from deckwright.sheets.retiring import plan_retirements
 from deckwright.sheets.rows import SheetRow, SheetRows, Values
@@ -29,7 +33,6 @@ from deckwright.sheets.same_cards import (
     CardAnswers,
     likely_renamings,
     pair_cards,
-    place_label,
     renumberings,
     row_labels,
     unknown_printings,
@@ -37,6 +40,7 @@ from deckwright.sheets.same_cards import (
 from deckwright.sheets.stored import Stored, StoredCard, StoredSet, as_draft
 
 _STEP = 500
+_NO_CARD = StoredCard({})  # what every new card was before; it is never changed
 
 
 def make_plan(
@@ -60,7 +64,7 @@ def make_plan(
     plan.notes += rows.notes
     plan.problems += rows.problems
     planner.plan_sets(rows)
-    for row in (*rows.cards, *rows.printings):
+    for row in chain(rows.cards, rows.printings):
         if code := row.printing.get("set"):
             row.printing["set"] = planner.set_code(code)
     plan.problems += match_stored(definition, cards, stored.cards)
@@ -96,6 +100,14 @@ def _plan_new_and_gone(
         plan.labels, plan.renamings = row_labels(cards), likely_renamings(plan.new, plan.gone)
 
 
+def _in_place(row: Values, values: Values) -> Values:
+    """Make a row's own dict hold what is planned for it, so that the two are not both held."""
+    for name in row.keys() - values.keys():
+        del row[name]
+    row.update(values)
+    return row
+
+
 class _Planner:
     def __init__(
         self, definition: Definition, stored: Stored, pictures: UploadedImages, answers: CardAnswers
@@ -105,15 +117,8 @@ class _Planner:
         self.sets = {fold_label(each.values["code"]): each.values for each in stored.sets}
         self.codes: dict[str, str] = {}  # by the spelling in a cell
         self.listed_sets: set[str] = set()
-        self.key_owners: dict[str, Owner] = {}
-        self.slug_owners = {
-            slug: (each, (each.values["name"], each.values["slug"]))
-            for each in stored.cards
-            for slug in slugs_in(each.values)
-        }
         self.printing_ids = {each.values.get(ID, "") for card in stored.cards for each in card.printings}
         self.before: dict[StoredCard, Values] = {}  # for each card that rows say anything about
-        self.drafts: dict[StoredCard, CardDraft] = {}
         self.naming_rules = NamingRules(definition, stored.queries)
 
     def plan_sets(self, rows: SheetRows) -> None:
@@ -151,18 +156,18 @@ class _Planner:
         planned: dict[StoredCard, Incoming | None] = {
             each: None for each in self.stored.cards if each not in updated
         }
-        kept = [each.values for each in planned]
-        for values in kept:
-            self.key_owners[card_key(self.definition, as_draft(values))] = (values["name"], values["slug"])
-        slugs = NewSlugs(self.definition, [*kept, *(card.values for card in cards)], self.stored)
+        del updated
+        claims = Claims(self.definition, self.stored.cards, planned)
+        named = [*(each.values for each in planned), *(card.values for card in cards)]
+        slugs = NewSlugs(self.definition, named, self.stored)
         for done, card in enumerate(cards, 1):
-            planned[self._plan_card(card, slugs)] = card
+            planned[self._plan_card(card, slugs, claims)] = card
             if done % _STEP == 0 or done == len(cards):
                 progress("Comparing cards", done, len(cards))
         return planned
 
-    def _plan_card(self, card: Incoming, slugs: NewSlugs) -> StoredCard:
-        old, row = card.stored or StoredCard({}), card.rows[0]
+    def _plan_card(self, card: Incoming, slugs: NewSlugs, claims: Claims) -> StoredCard:
+        old, row = card.stored or _NO_CARD, card.rows[0]
         values = laid_over(old.values, card.values)
         slug, former = old.values.get("slug", ""), old.values.get(FORMER_SLUGS, ())
         if values.get("slug") in former:  # a sheet from before the slug changed does not change it back
@@ -171,13 +176,17 @@ class _Planner:
         if held := former_slugs([slug, *former, *values.pop(FORMER_SLUGS, ())], values["slug"]):
             values[FORMER_SLUGS] = held
         draft = as_draft(values)
-        new = StoredCard(values, card_key(self.definition, draft), old.id, old.printings, old.is_retired)
+        key = card_key(self.definition, draft)
+        if values == old.values:
+            values = old.values
+        elif not self.stored.cards and len(card.rows) == 1 and not card.is_bare:
+            values = _in_place(card.values, values)  # no later step asks what such a row left out
+        new = StoredCard(values, old.key if key == old.key else key, old.id, old.printings, old.is_retired)
         self.before[new] = old.values
-        self._report(row, self._claim(values, new.key, old))
+        self._report(row, claims.claim(new, card.stored))
         if old.values:
             for each in self.naming_rules.warnings((slug, old.values["name"]), (draft.slug, draft.name)):
                 self.plan.notes.append(row.problem(each.code, each.message, each.field or ""))
-        self.drafts[new] = draft
         return new
 
     def attach(self, name: str, given: Mapping[StoredCard, object]) -> None:
@@ -185,23 +194,26 @@ class _Planner:
         for card, value in given.items():
             self.before.setdefault(card, card.values)
             card.values = laid_over(card.values, {name: value})
-            self.drafts[card] = as_draft(card.values)
 
     def settle_cards(self, planned: dict[StoredCard, Incoming | None]) -> None:
-        plan = self.plan
+        plan, written = self.plan, []
         for card, old in self.before.items():
-            new, draft, incoming = card.values, self.drafts[card], planned[card]
-            plan.cards.append(draft)
-            if plan.count("card", draft.name, old or None, new, draft.slug):
-                plan.writes.cards.append((card, draft))
+            new, incoming = card.values, planned[card]
+            if not old:
+                plan.count_added(card)
+            if not old or plan.count("card", new["name"], old, new, new["slug"]):
+                written.append(card)
                 if incoming:
-                    self._report(incoming.rows[0], card_problems(self.definition, draft))
-            if draft.faces:
-                plan.counts[FACES].add(draft.faces, faces_in(old.get(FACES)))
+                    self._report(incoming.rows[0], card_problems(self.definition, as_draft(new)))
+            if FACES in new:
+                plan.counts[FACES].add(faces_in(new[FACES]), faces_in(old.get(FACES)))
             if RELATED in new or RELATED in old:
                 plan.counts[RELATED].add(new.get(RELATED, ()), old.get(RELATED, ()))
                 if new.get(RELATED) != old.get(RELATED):
                     plan.writes.related.append(card)
+        plan.cards = OnDemand(lambda card: as_draft(card.values), list(self.before))
+        plan.writes.cards = OnDemand(lambda card: (card, as_draft(card.values)), written)
+        self.before.clear()
 
     def _report(self, row: SheetRow, problems: list[Problem]) -> None:
         for each in problems:
@@ -209,34 +221,21 @@ class _Planner:
                 row.problem(each.code, each.message, each.field or "", each.suggestions)
             )
 
-    def _claim(self, values: Values, key: str, stored: StoredCard) -> list[Problem]:
-        """Reserve a card's key and slugs, or say which card has one of them."""
-        own = (values["name"], values["slug"])
-
-        def slug_owner(slug: str) -> Owner | None:
-            holder, owner = self.slug_owners.setdefault(slug, (stored, own))
-            return None if holder is stored else owner
-
-        key_owner = self.key_owners.setdefault(key, own)
-        slugs = (values["slug"], *values.get(FORMER_SLUGS, ()))
-        other = None if key_owner is own else key_owner
-        found = clash(self.definition, slugs, other, slug_owner, "has the same")
-        return [found] if found else []
-
     def plan_printings(
         self,
         planned: dict[StoredCard, Incoming | None],
         extra: list[tuple[StoredCard, SheetRow]],
         progress: Progress,
     ) -> None:
-        rows = {card: list(incoming.rows) if incoming else [] for card, incoming in planned.items()}
+        reprints = defaultdict(list)
         for card, row in extra:
-            rows[card].append(row)
-        for done, (card, own) in enumerate(rows.items(), 1):
+            reprints[card].append(row)
+        for done, (card, incoming) in enumerate(planned.items(), 1):
+            own = [*(incoming.rows if incoming else ()), *reprints.get(card, ())]
             if given := list(self._printings_in(card, own)):
                 self._plan_printings_of(card, given, is_published=bool(own[0].layout.table.file_map))
-            if done % _STEP == 0 or done == len(rows):
-                progress("Comparing printings", done, len(rows))
+            if done % _STEP == 0 or done == len(planned):
+                progress("Comparing printings", done, len(planned))
 
     def _printings_in(self, card: StoredCard, rows: list[SheetRow]) -> Iterator[Values]:
         printed = any(any(row.printing.values()) for row in rows[1:])
@@ -271,8 +270,11 @@ class _Planner:
             self.plan.renumberings += renumberings(card, pairs, candidates, renumber, all_likely=follows)
         for given, old, new in settled(slug, pairs, card.printings, self.printing_ids):
             self.printing_ids.add(new.values[ID])
-            label = f"{card.values['name']} ({place_label(new.values)})".removesuffix(" ()")
-            if self.plan.count("printing", label, old.values if old else None, new.values, slug):
-                self.plan.writes.printings.append((card, new))
+            write = (card, new)
+            if not old:
+                new.values = _in_place(given, new.values)
+                self.plan.count_added(write)
+            if not old or self.plan.count("printing", printing_label(*write), old.values, new.values, slug):
+                self.plan.writes.printings.append(write)
                 if "image" in given:
                     self.plan.writes.images[given["image"]] = self.pictures.contents[given["image"]]

@@ -10,6 +10,7 @@ from deckwright.core.problems import refuse
 from deckwright.definition.schema import Definition
 from deckwright.drafts.cards import MOST_FACES, draft_face
 from deckwright.sheets.map_fields import ATTRIBUTE
+from deckwright.sheets.packed_text import unpacked
 from deckwright.sheets.tables import Cell
 
 
@@ -30,7 +31,10 @@ def face_of(values: Mapping[str, Any], card_name: str) -> Face:
         if name.startswith(ATTRIBUTE) and value is not None
     }
     return Face(
-        values.get("name") or card_name, values.get("type") or "", values.get("text") or "", attributes
+        values.get("name") or card_name,
+        values.get("type") or "",
+        unpacked(values.get("text")) or "",
+        attributes,
     )
 
 

@@ -10,6 +10,7 @@ from deckwright.core.text import listed
 from deckwright.definition.columns import FACES, FileMap
 from deckwright.definition.schema import Definition
 from deckwright.sheets import sqlite_tables
+from deckwright.sheets.cell_count import CellCount
 from deckwright.sheets.map_fields import NEEDED, columns_of
 from deckwright.sheets.records import Record, cell_reader, records_at
 from deckwright.sheets.tables import Table, enforce_size
@@ -19,8 +20,10 @@ _OWN_FOLDERS = ("lists", "pools")  # of an exported game, whose files may bear a
 
 
 class MappedFiles:
-    def __init__(self, definition: Definition) -> None:
+    def __init__(self, definition: Definition, held: CellCount) -> None:
         self.definition = definition
+        self._held = held  # of the files
+        self._made = CellCount()  # of the tables
         self._records: dict[int, list[Record]] = {}  # by the map's position
         self._separators: dict[int, str] = {}
         self._patterns = [
@@ -46,6 +49,7 @@ class MappedFiles:
         """Each `add` gives the number of rows that it found."""
         if not isinstance(document, list):
             return self._add(maps, [Record(document, file, path)])
+        enforce_size(len(document), 0, file)
         return self._add(maps, [Record(each, file, path, line) for line, each in enumerate(document, 1)])
 
     def add_table(self, maps: Mapping[int, FileMap], table: Table, path: str) -> int:
@@ -58,7 +62,10 @@ class MappedFiles:
 
     def add_database(self, maps: Mapping[int, FileMap], content: bytes, file: str, path: str) -> int:
         wanted = [name for each in maps.values() for name in each.tables]
-        tables = sqlite_tables.read_database(content, file, wanted)
+        tables = sqlite_tables.read_database(content, file, wanted, self._held)
+        for rows in tables.values():
+            for row in rows:
+                self._held.add_cells(sqlite_tables.texts_in(row.values()))
         if not all(each.tables for each in maps.values()):
             raise refuse("no_table", "This is a SQLite file, so its map under `files` must name `tables`.")
         if missing := [f"“{name}”" for name in wanted if name not in tables]:
@@ -88,7 +95,7 @@ class MappedFiles:
                     "not_cards", f"This has no “{each.each}”, where the game's map expects its cards."
                 )
             self._records.setdefault(position, []).extend(found)
-            rows += len(found)
+            enforce_size(rows := rows + len(found), 0, found[0].file if found else "")
         return rows
 
     def _table(self, file_map: FileMap, records: list[Record], problems: list[Problem]) -> Table:
@@ -100,7 +107,7 @@ class MappedFiles:
         headings = list(dict.fromkeys(heading for each in columns.values() for heading in each.headings))
         file = records[0].file
         enforce_size(len(records), len(headings), file)
-        cells = {heading: list(map(cell_reader(heading), records)) for heading in headings}
+        cells = {heading: self._made.column_of(map(cell_reader(heading), records)) for heading in headings}
         # Like a column that a sheet lacks, a key that no row has leaves stored values alone.
         cells = {heading: each for heading, each in cells.items() if heading in keys or any(each)}
         columns = {

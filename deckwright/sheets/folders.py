@@ -7,8 +7,20 @@ from pathlib import Path
 from deckwright.core.files import read_file
 from deckwright.core.limits import LIMITS
 from deckwright.sheets.bundle import IMAGE_SUFFIXES, Upload, is_clutter, is_wanted
+from deckwright.sheets.parse_cache import ParseCache
 
 _IMAGE_PLACES = ("images", "img", "art", "pictures", "setimages")
+
+
+class _FileUpload(Upload):
+    """It is read each time that it is needed, so a folder is never in memory all at once."""
+
+    def __init__(self, file: Path, optional: bool, path: str) -> None:
+        vars(self).update(name=file.as_posix(), optional=optional, path=path, parsed=ParseCache(), _file=file)
+
+    @property
+    def content(self) -> bytes:  # type: ignore[override]
+        return read_file(vars(self)["_file"])
 
 
 def read_paths(paths: Iterable[Path]) -> list[Upload]:
@@ -29,10 +41,15 @@ def read_files(files: Iterable[tuple[Path, bool]]) -> list[Upload]:
     """Each path comes with whether it was only found in a folder."""
     uploads, size = [], 0
     for path, optional in files:
-        content = read_file(path) if not optional or is_wanted(path.name) else b""
+        name, whole = path.as_posix(), posixpath.normpath(path.absolute().as_posix())
+        if optional and not is_wanted(path.name):
+            uploads.append(Upload(name, b"", optional, whole))
+            continue
+        content = read_file(path)
         LIMITS.enforce("unpacked_bytes", size := size + len(content), "The files hold {} bytes or more")
+        is_pipe = not path.is_file()
         uploads.append(
-            Upload(path.as_posix(), content, optional, posixpath.normpath(path.absolute().as_posix()))
+            Upload(name, content, optional, whole) if is_pipe else _FileUpload(path, optional, whole)
         )
     return uploads
 

@@ -90,8 +90,8 @@ class HeldGame:
             cards[pk].values = laid_over(cards[pk].values, {RETIRED: retired or None})
         for card, printing in writes.printings:
             printing.id = printing.id or next(self._ids)
-            own = cards[card.id].printings
-            own[:] = {each.id: each for each in (*own, printing)}.values()
+            owner = cards[card.id]
+            owner.printings = list({each.id: each for each in (*owner.printings, printing)}.values())
         for card, ruling_id, ruling in writes.rulings:
             self.attachments.by_card.setdefault(card.id or 0, {})[ruling_id or next(self._ids)] = ruling
         for card, language, words in writes.translations:

@@ -4,12 +4,12 @@ import html
 import io
 import re
 import zipfile
+from collections.abc import Callable
 from functools import partial
 
 from deckwright.core.limits import LIMITS
-from deckwright.sheets.archives import read_entry
+from deckwright.sheets.archives import read_small_part, xml_pieces
 
-_MOST_GROWTH = 80  # bytes that one cell gains as text
 _WORDS = r'(?:"[^"]*"|\\.|[-/ ])*'
 _PADDING = re.compile(rf"({_WORDS})#*(00+)({_WORDS})")
 _FORMAT = re.compile(rb'<numFmt (?=[^<>]*?numFmtId="(\d+)")[^<>]*?formatCode="([^"]{1,60})"')
@@ -27,24 +27,24 @@ _XLS_FORMAT = re.compile(rb'\x1e\x04.\x00.\x00.\x00\x00(?:"[^"]{1,40}")?00+[^ -~
 
 def with_zeros_shown(archive: zipfile.ZipFile) -> bytes | None:
     """A copy of an XLSX or ODS workbook in which those cells hold text; None if it has none."""
-    edited: dict[str, bytes] = {}
     entries = {entry.filename: entry for entry in archive.infolist()}
-    formats = _paddings(read_entry(archive, entries["xl/styles.xml"])) if "xl/styles.xml" in entries else {}
-    grown = 0
-    for name, entry in entries.items():
-        if formats and name.startswith("xl/worksheets/"):
-            part = read_entry(archive, entry)
-            grown += len(part) + part.count(b"<v>") * _MOST_GROWTH
-            LIMITS.enforce("unpacked_bytes", grown, "With its numbers written out, this takes {} bytes")
-            edited[name] = _XLSX_CELL.sub(partial(_as_text, formats), part)
-        elif name == "content.xml":
-            part, count = _ODS_CELL.subn(b'office:value-type="string"', read_entry(archive, entry))
-            edited |= {name: part} if count else {}
-    if not edited:
+    edits: dict[str, Callable[[bytes], bytes]] = {}
+    if (styles := entries.get("xl/styles.xml")) and (formats := _paddings(read_small_part(archive, styles))):
+        as_text = partial(_XLSX_CELL.sub, partial(_as_text, formats))
+        edits = {name: as_text for name in entries if name.startswith("xl/worksheets/")}
+    if (content := entries.get("content.xml")) and any(map(_ODS_CELL.search, xml_pieces(archive, content))):
+        edits["content.xml"] = partial(_ODS_CELL.sub, b'office:value-type="string"')
+    if not edits:
         return None
+    size = 0
     with zipfile.ZipFile(output := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as copy:
         for name, entry in entries.items():
-            copy.writestr(name, edited.get(name) or read_entry(archive, entry))
+            with copy.open(name, "w") as part:
+                for piece in map(edits.get(name, bytes), xml_pieces(archive, entry)):
+                    size += part.write(piece)
+                    LIMITS.enforce(
+                        "unpacked_bytes", size, "With its numbers written out, this takes {} bytes"
+                    )
     return output.getvalue()
 
 

@@ -57,7 +57,9 @@ def other_language(definition: Definition, cards: Sequence[Incoming]) -> Iterato
             file = row.layout.table.file_map and row.layout.table.files[row.index]
             for name in _FEWEST_REWORDED:
                 if (old := card.stored.values.get(name)) and (new := card.values.get(name)):
-                    is_other = old != new and _shares_few_words(old, new, 1 if name == "name" else 3)
+                    is_other = old != new and _shares_few_words(
+                        str(old), str(new), 1 if name == "name" else 3
+                    )
                     verdicts[id(row.layout), file or row.layout.table.label, name].append(is_other)
     for (layout, file, name), found in verdicts.items():
         if sum(found) >= max(_FEWEST_REWORDED[name], len(found) / 2) and not layouts[layout].states_language:

@@ -1,6 +1,6 @@
 """What an import would do."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -10,9 +10,11 @@ from deckwright.definition.schema import Definition
 from deckwright.definition.values import show_value
 from deckwright.drafts.cards import CardDraft
 from deckwright.sheets.card_matching import Incoming
+from deckwright.sheets.compact import OnDemand
 from deckwright.sheets.inference import Choice
 from deckwright.sheets.layout import ATTRIBUTE
-from deckwright.sheets.same_cards import Renaming, Renumbering
+from deckwright.sheets.packed_text import unpacked
+from deckwright.sheets.same_cards import Renaming, Renumbering, place_label
 from deckwright.sheets.stored import LabelKey, StoredCard, StoredPrinting, StoredSet
 from deckwright.sheets.table_kinds import count_of
 
@@ -64,6 +66,35 @@ class Change:
         return f"{self.action.capitalize()} {what}{': ' if edits else ''}{'; '.join(edits)}"
 
 
+Added = StoredCard | tuple[StoredCard, StoredPrinting]
+
+
+class Changes(OnDemand[Change]):
+    """A new card or printing stands for its own change, until that is asked for."""
+
+    def __init__(self) -> None:
+        self._entries: list[Change | Added] = []
+        super().__init__(_as_change, self._entries)
+
+    def append(self, entry: Change | Added) -> None:
+        self._entries.append(entry)
+
+    def put_first(self, changes: Iterable[Change]) -> None:
+        self._entries[:0] = changes
+
+
+def printing_label(card: StoredCard, printing: StoredPrinting) -> str:
+    return f"{card.values['name']} ({place_label(printing.values)})".removesuffix(" ()")
+
+
+def _as_change(entry: Change | Added) -> Change:
+    if isinstance(entry, StoredCard):
+        return Change("card", "added", entry.values["name"], {}, entry.values["slug"])
+    if isinstance(entry, tuple):
+        return Change("printing", "added", printing_label(*entry), {}, entry[0].values["slug"])
+    return entry
+
+
 @dataclass
 class RowCounts:
     """Where each row went; all but `read` add up to it."""
@@ -85,7 +116,7 @@ class Writes:
 
     definition: str | None = None
     sets: list[StoredSet] = field(default_factory=list)
-    cards: list[tuple[StoredCard, CardDraft]] = field(default_factory=list)
+    cards: Sequence[tuple[StoredCard, CardDraft]] = field(default_factory=list)
     printings: list[tuple[StoredCard, StoredPrinting]] = field(default_factory=list)
     images: dict[str, bytes] = field(default_factory=dict)
     related: list[StoredCard] = field(default_factory=list)  # those whose related cards change
@@ -101,8 +132,8 @@ class Plan:
     definition: Definition | None = None
     counts: dict[str, Counts] = field(default_factory=lambda: {kind: Counts() for kind in COUNTED})
     rows: RowCounts = field(default_factory=RowCounts)
-    changes: list[Change] = field(default_factory=list)
-    cards: list[CardDraft] = field(default_factory=list)  # as they would be, in the files' order
+    changes: Changes = field(default_factory=Changes)
+    cards: Sequence[CardDraft] = field(default_factory=list)  # as they would be, in the files' order
     notes: list[Problem] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     writes: Writes = field(default_factory=Writes)
@@ -132,9 +163,13 @@ class Plan:
         else:
             counts.changed += 1
             pairs = {key.removeprefix(ATTRIBUTE): (old.get(key), new.get(key)) for key in new | old}
-            fields = {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
+            fields = {key: (unpacked(was), unpacked(now)) for key, (was, now) in pairs.items() if was != now}
             self.changes.append(Change(kind, "changed", name, fields, slug))
         return old != new
+
+    def count_added(self, added: Added) -> None:
+        self.counts["cards" if isinstance(added, StoredCard) else "printings"].added += 1
+        self.changes.append(added)
 
     def summary(self) -> list[str]:
         rows = self.rows

@@ -5,8 +5,10 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
+from deckwright.core.limits import LIMITS
 from deckwright.sheets.json_tables import json_text
 from deckwright.sheets.tables import Cell
 
@@ -33,7 +35,9 @@ def records_at(records: Iterable[Record], path: str, separator: str | None) -> l
     """What lies at a path in each record: a list's items, an object's values for `*`, or a cell's parts."""
     found = list(records)
     for step in filter(None, path.split(".")):
-        found = [each for record in found for each in _inside(record, step, separator)]
+        inner = (each for record in found for each in _inside(record, step, separator))
+        found = list(islice(inner, LIMITS.sheet_rows + 1))
+        LIMITS.enforce("sheet_rows", len(found), "This has {} rows or more")
     return found
 
 

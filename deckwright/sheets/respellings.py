@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 from deckwright.core.problems import Problem
@@ -12,6 +13,7 @@ from deckwright.definition.values import show_value
 from deckwright.sheets.card_matching import Incoming
 from deckwright.sheets.cells import as_lines, items_of
 from deckwright.sheets.layout import ATTRIBUTE, Layout
+from deckwright.sheets.packed_text import unpacked
 from deckwright.sheets.rows import SheetRow
 from deckwright.sheets.tables import Cell
 
@@ -38,13 +40,14 @@ def respellings(cards: Sequence[Incoming]) -> Iterator[Problem]:
                     continue
                 for name in names:
                     value = card.values[name] if name in card.values else row.printing.get(name)
-                    if cell == value or _is_spelled(value, cell):
+                    if cell is value or _is_spelled(value := unpacked(value), cell := unpacked(cell)):
                         break
                 else:
                     changes = found.get(heading) or found.setdefault(heading, _Changes(row))
                     changes.spellings.setdefault(as_lines(cell), show_value(value))
     for heading, changes in found.items():
-        shown = [_in_words(before, after) for before, after in changes.spellings.items()]
+        shown = [_in_words(*pair) for pair in islice(changes.spellings.items(), _SHOWN)]
+        shown += [""] * (len(changes.spellings) - len(shown))  # the rest are only counted
         message = f"From here on, some cells are kept in another form: {listed(shown, most=_SHOWN)}."
         place = changes.first.layout.table.place(changes.first.index)
         yield Problem("respelled", message, column=heading, **place)
@@ -66,6 +69,8 @@ def _columns(layout: Layout) -> list[tuple[str, Sequence[Cell], list[str]]]:
 
 
 def _is_spelled(value: Any, cell: Cell) -> bool:
+    if cell == value:
+        return True
     if isinstance(cell, tuple):
         return list(cell) == value or as_lines(cell) == value
     is_array = isinstance(value, list) and cell.startswith('["') and list(items_of(cell)) == value

@@ -1,21 +1,25 @@
 """The checked rows of a game's tables."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import repeat
 from typing import Any
 
+from deckwright.core.limits import LIMITS
 from deckwright.core.problems import Problem
 from deckwright.core.text import listed, nearest
 from deckwright.definition.schema import Definition
-from deckwright.drafts.printing_matching import Values
+from deckwright.drafts.printing_matching import ID, Values
 from deckwright.sheets.bundle import Progress, no_progress
-from deckwright.sheets.cells import read_field, table_mark
+from deckwright.sheets.cell_count import CellCount
+from deckwright.sheets.cells import as_lines, read_field, table_mark
+from deckwright.sheets.compact import Repeats, SharedKeys
 from deckwright.sheets.layout import ATTRIBUTE, Layout, on_printing
+from deckwright.sheets.packed_text import TextPacker
 from deckwright.sheets.sets import SetRow, read_dates, read_sets, united
-from deckwright.sheets.table_kinds import sort_tables
+from deckwright.sheets.table_kinds import Sorted, sort_tables
 from deckwright.sheets.tables import Table
 
 _SIGN = re.compile(r"[0-9+-]*[XYZx*?∞]{1,3}[0-9]?")
@@ -67,10 +71,24 @@ def read_rows(
     decimal_mark: str = "",
     progress: Progress = no_progress,
 ) -> SheetRows:
-    found = sort_tables(definition, tables, name_column)
+    return read_layouts(definition, sort_tables(definition, tables, name_column), decimal_mark, progress)
+
+
+def read_layouts(
+    definition: Definition,
+    found: Sorted,
+    decimal_mark: str = "",
+    progress: Progress = no_progress,
+    repeats: Repeats | None = None,
+    *,
+    keeps_cells: bool = True,
+) -> SheetRows:
+    """Each layout lets go of its cells as its rows are made, or else shares them with the rows."""
+    repeats, packer, items = repeats or Repeats(), TextPacker(), CellCount()
     rows = SheetRows(layouts=found.layouts, skipped=found.skipped, notes=found.notes, problems=found.problems)
     symbols = _OddSymbols(definition)
     done, total = 0, sum(len(layout.table) * len(layout.sources) for layout in found.layouts)
+    LIMITS.enforce("sheet_cells", total, "The game's fields would take {} cells")
     for layout in found.layouts:
         if layout.kind == "sets":
             rows.sets += read_sets(layout, rows.problems)
@@ -81,16 +99,20 @@ def read_rows(
         mark = decimal_mark or table_mark(definition, layout)
         is_attached = layout.kind not in ("cards", "printings")
         for name in layout.sources:
+            keep = packer.pack if (layout.kind, name) == ("cards", "text") else repeats.value
             values: list[Any] = (
                 read_dates(layout, name, rows.problems)
                 if name == "date"
-                else read_field(definition, layout, name, mark, rows.problems)
+                else read_field(definition, layout, name, mark, rows.problems, keep, items)
             )
             symbols.add(layout, name, values)
             (printing if not is_attached and on_printing(definition, name) else card)[name] = values
             progress("Checking rows", done := done + len(values), total)
+        _let_go(layout, card | printing if keeps_cells else None)
         _move_addresses(printing)
-        made = map(SheetRow, repeat(layout), range(len(layout.table)), _by_row(card), _by_row(printing))
+        made = map(
+            SheetRow, repeat(layout), range(len(layout.table)), _by_row(card, "slug"), _by_row(printing, ID)
+        )
         if is_attached:
             rows.attached[layout.kind].extend(made)
             rows.others += len(layout.table)
@@ -125,9 +147,25 @@ class _OddSymbols:
             yield replace(first, message=f"From here on, kept as written and not as numbers: {shown}.")
 
 
-def _by_row(columns: dict[str, list[Any]]) -> Iterator[Values]:
+def _by_row(columns: dict[str, list[Any]], later: str) -> Iterator[Values]:
+    """`later` is the key that a plan adds."""
+    keys = SharedKeys([*columns, later])
     rows = zip(*columns.values(), strict=True) if columns else repeat(())
-    return (dict(zip(columns, row, strict=True)) for row in rows)
+    return (keys.dict_of(zip(columns, row, strict=True)) for row in rows)
+
+
+def _let_go(layout: Layout, values: dict[str, list[Any]] | None) -> None:
+    """Drop the cells that have been read; with `values`, only hold once those that their value spells."""
+    columns = list(layout.table.columns)
+    fields = Counter(index for sources in layout.sources.values() for index, _ in sources)
+    for index in layout.claimed:
+        if index >= 0 and (values is None or index not in fields):
+            columns[index] = ()
+    for name, own in (values or {}).items():
+        if (index := layout.sources[name][0][0]) >= 0 and fields[index] == 1:
+            pairs = zip(columns[index], own, strict=True)
+            columns[index] = [value if value == as_lines(cell) else cell for cell, value in pairs]
+    layout.table = replace(layout.table, columns=columns)
 
 
 def _move_addresses(printing: dict[str, list[Any]]) -> None:

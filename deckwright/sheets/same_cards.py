@@ -15,6 +15,7 @@ from deckwright.core.text import fold, nearest
 from deckwright.definition.columns import OUTSIDE_ID
 from deckwright.drafts.printing_matching import ID, StoredPrinting, Values, place_of
 from deckwright.sheets.card_matching import Incoming
+from deckwright.sheets.packed_text import unpacked
 from deckwright.sheets.references import slugs_in
 from deckwright.sheets.stored import StoredCard
 
@@ -126,7 +127,7 @@ def likely_renamings(new: Sequence[Incoming], left: Sequence[StoredCard]) -> lis
         "the same text and values" if "text" in names else "the same values": in_play,
         "the same number": lambda _, printings: _marks(printings, "number"),
         "the same text": lambda values, _: (
-            [text] if len(text := values.get("text") or "") >= _LEAST_TEXT else []
+            [text] if len(text := unpacked(values.get("text")) or "") >= _LEAST_TEXT else []
         ),
     }
     for reason, marks_of in signs.items():

@@ -1,12 +1,13 @@
 """The tables of a SQLite file. It is opened as a copy in memory, and none of its own SQL is ever run."""
 
 import sqlite3
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import closing
 from typing import Any
 
 from deckwright.core.limits import LIMITS
 from deckwright.core.problems import refuse
+from deckwright.sheets.cell_count import CellCount
 from deckwright.sheets.tables import enforce_size
 
 SUFFIXES = (".sqlite", ".sqlite3", ".db", ".cdb")
@@ -20,7 +21,9 @@ def is_sqlite(content: bytes) -> bool:
     return content.startswith(b"SQLite format 3\x00")
 
 
-def read_database(content: bytes, file: str, wanted: Collection[str] = ()) -> dict[str, Rows]:
+def read_database(
+    content: bytes, file: str, wanted: Collection[str] = (), held: CellCount | None = None
+) -> dict[str, Rows]:
     """Each ordinary table's rows, or only the wanted tables'. Binary cells are blank."""
     image = bytearray(content)
     image[_JOURNAL] = b"\x01\x01"  # a copy in memory cannot use a write-ahead log
@@ -37,7 +40,7 @@ def read_database(content: bytes, file: str, wanted: Collection[str] = ()) -> di
                 if not name.startswith("sqlite_") and (not wanted or name in wanted)
             ]
             LIMITS.enforce("upload_sheets", len(names), "This holds {} tables")
-            return _rows(database, names, file)
+            return _rows(database, names, file, held.copy() if held else CellCount())
     except (sqlite3.Error, UnicodeDecodeError, MemoryError):
         raise refuse("bad_database", "This SQLite file is damaged or cut short.", file=file) from None
 
@@ -51,17 +54,22 @@ def joined(tables: list[Rows]) -> Rows:
     return rows
 
 
-def _rows(database: sqlite3.Connection, names: list[str], file: str) -> dict[str, Rows]:
+def texts_in(row: Iterable[Any]) -> list[str]:
+    """A row as it counts against the limits."""
+    return [cell if type(cell) is str else "" for cell in row]
+
+
+def _rows(database: sqlite3.Connection, names: list[str], file: str, count: CellCount) -> dict[str, Rows]:
     tables: dict[str, Rows] = {}
-    count = size = 0
+    total = 0
     for name in names:
         columns = [column for (column,) in database.execute(_COLUMNS, [name])]
+        enforce_size(0, len(columns), file)
         rows = tables[name] = []
         for row in database.execute(f"SELECT {', '.join(map(_quoted, columns))} FROM {_quoted(name)}"):
             # A column's default is stored once and read for every row, so a small file can hold much.
-            size += sum(len(cell) for cell in row if isinstance(cell, str | bytes))
-            LIMITS.enforce("unpacked_bytes", size, "Its cells hold {} bytes or more", file=file)
-            enforce_size(count := count + 1, len(columns), file)
+            count.add_cells(texts_in(row))
+            enforce_size(total := total + 1, 0, file)
             rows.append(
                 {key: None if type(cell) is bytes else cell for key, cell in zip(columns, row, strict=True)}
             )

@@ -1,6 +1,6 @@
 """What a game holds, in the shape of rows: one flat mapping by field, with no key for a blank."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,6 +11,7 @@ from deckwright.drafts.printing_matching import StoredPrinting
 from deckwright.rules.written_queries import WrittenQuery
 from deckwright.sheets.faces import faces_in, faces_text
 from deckwright.sheets.layout import ATTRIBUTE
+from deckwright.sheets.packed_text import unpacked
 
 
 @dataclass(slots=True, eq=False)
@@ -56,6 +57,12 @@ class Stored:
     queries: Iterable[WrittenQuery] = ()  # of its pools and lists
     attachments: StoredAttachments = field(default_factory=StoredAttachments)
 
+    def every_value(self) -> Iterator[object]:
+        for card in self.cards:
+            yield from card.values.values()
+            for printing in card.printings:
+                yield from printing.values.values()
+
 
 def flat(record: Mapping[str, Any]) -> dict[str, Any]:
     """A card's or a printing's fields as row values."""
@@ -80,7 +87,7 @@ def as_draft(values: Mapping[str, Any]) -> CardDraft:
         values["name"],
         get("slug", ""),
         get("type", ""),
-        get("text", ""),
+        unpacked(get("text", "")),
         nested(values, ATTRIBUTE),
         "demo" in values,
         faces_in(get(FACES)),

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Any
 
 from deckwright.core.limits import LIMITS
@@ -10,13 +11,13 @@ from deckwright.core.problems import Problem, raise_any, refuse
 from deckwright.core.text import is_storable, listed
 from deckwright.definition.columns import Column, FileMap
 from deckwright.sheets import shapes
+from deckwright.sheets.cell_count import Cell as Cell
 from deckwright.sheets.headings import EVERY_USUAL, USUAL, likely_names, squash
 from deckwright.sheets.readings import AUTO
 from deckwright.sheets.shapes import Grid as Grid
 
-Cell = str | tuple[str, ...]  # trimmed; a JSON array is a tuple
 HEADER_WITHIN = 40
-_BYTES_A_CELL = 16
+_MOST_PROBLEMS = 1_000
 
 
 @dataclass
@@ -46,6 +47,15 @@ class Table:
 
     def place(self, row: int) -> dict[str, Any]:
         return {"file": self.files[row] if self.files else self.label, "line": self.lines[row]}
+
+    def as_plain(self) -> dict[str, Any]:
+        """A table that no definition has had a say in, as built-in types."""
+        file_map = self.file_map and self.file_map.model_dump(exclude_unset=True)
+        return vars(self) | {"file_map": file_map}
+
+    @classmethod
+    def from_plain(cls, plain: dict[str, Any]) -> "Table":
+        return cls(**plain | {"file_map": plain["file_map"] and FileMap(**plain["file_map"])})
 
     def only(self, rows: Sequence[int]) -> "Table":
         return replace(
@@ -107,7 +117,7 @@ def from_grid(
         )
         notes.append(Problem("above_header", message, file=table.label, line=line))
     width = len(header)
-    raise_any(_overflowing(body, width, table.label, separator))
+    raise_any(islice(_overflowing(body, width, table.label, separator), _MOST_PROBLEMS))
     enforce_size(len(body), width, table.label)
     padding = [""] * width
     rows = (cells if len(cells) == width else [*cells, *padding][:width] for _, cells in body)
@@ -151,9 +161,7 @@ def _with_header(table: Table, grid: Grid, known: Collection[str], notes: list[P
 def enforce_size(rows: int, columns: int, file: str) -> None:
     LIMITS.enforce("sheet_rows", rows, "This has {} rows or more", file=file)
     LIMITS.enforce("sheet_columns", columns, "This has {} columns or more", file=file)
-    LIMITS.enforce(
-        "unpacked_bytes", rows * columns * _BYTES_A_CELL, "Its cells would take {} bytes", file=file
-    )
+    LIMITS.enforce("sheet_cells", rows * columns, "This has {} cells or more", file=file)
 
 
 def distinct_headings(headings: Iterable[str]) -> list[str]:

@@ -5,11 +5,13 @@ import html
 import re
 import zipfile
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from xml.parsers import expat
 
 from deckwright.core.problems import refuse
-from deckwright.sheets.archives import read_entry
+from deckwright.sheets.archives import read_small_part, xml_pieces
+from deckwright.sheets.cell_count import CellCount
 
 # A cell that holds an error, or a formula with no result; only a text result may be empty.
 _NO_RESULT = re.compile(
@@ -20,6 +22,16 @@ _HIDDEN_ROW = re.compile(rb'<row (?=[^<>]{0,300}?hidden="(?:1|true)")[^<>]{0,300
 _SHEET = re.compile(rb'<sheet (?=[^<>]{0,400}?\bname="([^"]*)")[^<>]{0,400}?:id="([^"]*)"')
 _RELATION = re.compile(rb'<Relationship (?=[^<>]*?Id="([^"]*)")[^<>]*?Target="(?:/xl/)?([^"]*)"')
 _ODS_SIGNS = re.compile(rb'number-rows-spanned="(?!1")|table:visibility=|table:formula=')
+# Filled cells, and the marks that take as much memory. A blank cell closes itself, and takes none.
+_COUNTED = (
+    b"</c>",
+    b":c>",
+    b"</table:table-cell>",
+    b"<mergeCell ",
+    b"-spanned=",
+    b":visibility=",
+    b"hidden=",
+)
 _ERROR = re.compile(r"#[A-Z/0]{3,12}[!?]?|Err:\d+")
 
 
@@ -32,8 +44,9 @@ class SheetMarks:
     merged: list[tuple[range, int]] = field(default_factory=list)  # down one column
 
 
-def marks_in(archive: zipfile.ZipFile) -> dict[str, SheetMarks]:
-    """By sheet. XML entities are refused."""
+def marks_in(archive: zipfile.ZipFile, held: CellCount | None = None) -> dict[str, SheetMarks]:
+    """By sheet. XML entities are refused, and so are too many cells, before the reader has loaded them."""
+    count = held.copy() if held else CellCount()
     of_parts: dict[str, SheetMarks] = {}
     sheets: list[tuple[bytes, bytes]] = []
     targets: dict[bytes, bytes] = {}
@@ -41,19 +54,19 @@ def marks_in(archive: zipfile.ZipFile) -> dict[str, SheetMarks]:
     for entry in archive.infolist():
         if not entry.filename.endswith((".xml", ".rels")):
             continue
-        if b"<!ENTITY" in (part := read_entry(archive, entry)):
-            raise _entities()
-        if entry.filename == "xl/workbook.xml":
-            sheets = _SHEET.findall(part)
+        has_signs = False
+        for piece in _checked(xml_pieces(archive, entry), count):
+            has_signs = has_signs or (entry.filename == "content.xml" and bool(_ODS_SIGNS.search(piece)))
+            if entry.filename.startswith("xl/worksheets/"):
+                _add_marks(of_parts.setdefault(entry.filename, SheetMarks()), piece)
+        if has_signs:
+            found = _OpenDocument().read(xml_pieces(archive, entry))
+        elif entry.filename == "xl/workbook.xml":
+            sheets = _SHEET.findall(read_small_part(archive, entry))
         elif entry.filename == "xl/_rels/workbook.xml.rels":
-            targets = dict(_RELATION.findall(part))
-        elif entry.filename.startswith("xl/worksheets/"):
-            hidden = sorted(map(int, _HIDDEN_ROW.findall(part))) if b"hidden=" in part else []
-            of_parts[entry.filename] = SheetMarks(
-                [range(row, row + 1) for row in hidden], [cell.decode() for cell in _NO_RESULT.findall(part)]
-            )
-        elif entry.filename == "content.xml" and _ODS_SIGNS.search(part):
-            found = _OpenDocument().read(part)
+            targets = dict(_RELATION.findall(read_small_part(archive, entry)))
+    for each in of_parts.values():
+        each.hidden_rows.sort(key=lambda rows: rows.start)
     for name, relation in sheets:
         if marks := of_parts.get(f"xl/{targets.get(relation, b'').decode(errors='replace')}"):
             found[html.unescape(name.decode(errors="replace"))] = marks
@@ -62,6 +75,23 @@ def marks_in(archive: zipfile.ZipFile) -> dict[str, SheetMarks]:
 
 def column_letters(index: int) -> str:
     return (column_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
+
+
+def _checked(pieces: Iterable[bytes], count: CellCount) -> Iterator[bytes]:
+    end = b""
+    for piece in pieces:
+        if b"<!ENTITY" in piece or b"<!ENTITY" in end + piece[:8]:
+            raise _entities()
+        count.add(max(map(piece.count, _COUNTED)))
+        end = (end + piece[-8:])[-8:]
+        yield piece
+
+
+def _add_marks(marks: SheetMarks, piece: bytes) -> None:
+    if b"hidden=" in piece:
+        marks.hidden_rows += [range(row, row + 1) for row in map(int, _HIDDEN_ROW.findall(piece))]
+    if b"<f" in piece or b't="e"' in piece:
+        marks.no_result += [cell.decode() for cell in _NO_RESULT.findall(piece)]
 
 
 def _entities() -> Exception:
@@ -76,7 +106,7 @@ class _OpenDocument:
         self.groups: list[bool] = []  # whether each open group of rows is folded
         self.formula = ""  # the place of an open cell whose formula has no number for a result
 
-    def read(self, content: bytes) -> dict[str, SheetMarks]:
+    def read(self, pieces: Iterable[bytes]) -> dict[str, SheetMarks]:
         def no_entities(*_: object) -> None:
             raise _entities()
 
@@ -85,7 +115,9 @@ class _OpenDocument:
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
         parser.CharacterDataHandler = self._text
         with contextlib.suppress(expat.ExpatError, ValueError, LookupError):  # the reader reports damage
-            parser.Parse(content, True)
+            for piece in pieces:
+                parser.Parse(piece)
+            parser.Parse(b"", True)
         return self.sheets
 
     def _start(self, tag: str, given: dict[str, str]) -> None:

@@ -1,4 +1,4 @@
-"""A script that reads a workbook from standard input and prints its sheets as JSON.
+"""A script that reads a workbook from standard input, and prints a line of JSON for each sheet and row.
 
 A line of JSON comes before the workbook, and lists the hidden sheets to read too.
 
@@ -11,6 +11,7 @@ import datetime
 import io
 import json
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -30,16 +31,19 @@ def as_text(cell: object) -> str:
 def read_sheet(sheet: Any, most_rows: int, most_columns: int) -> dict[str, Any]:
     if sheet.height > most_rows or sheet.width > most_columns or not sheet.start:
         return {"size": (sheet.height, sheet.width), "rows": []}
-    top, left = sheet.start
-    rows = [list(map(as_text, row)) for row in sheet.to_python()]
-    # A cell merged down a column stands for each of its rows.
-    for (first, column), (last, right) in sheet.merged_cell_ranges or ():
-        if column == right and 0 <= column - left < sheet.width and 0 <= first - top < len(rows):
-            for row in rows[first - top + 1 : last - top + 1]:
-                if any(row):
-                    row[column - left] = rows[first - top][column - left]
-    filled = [(number, row) for number, row in enumerate(rows, top + 1) if any(row)]
-    return {"size": (0, 0), "left": left, "rows": filled}
+    spans = sheet.merged_cell_ranges or ()
+    merged = [(first + 1, last + 2, column) for (first, column), (last, right) in spans if column == right]
+    return {"size": (0, 0), "left": sheet.start[1], "merged": merged, "rows": _filled_rows(sheet)}
+
+
+def _filled_rows(sheet: Any) -> Iterator[tuple[int, list[str]]]:
+    for number, row in enumerate(sheet.iter_rows(), 1):
+        if row.count("") < len(row) and any(cells := list(map(as_text, row))):
+            yield number, cells
+
+
+def _print(value: object) -> None:
+    sys.stdout.buffer.write(json.dumps(value, ensure_ascii=False).encode(errors="replace") + b"\n")
 
 
 def main(memory: int, most_rows: int, most_columns: int) -> None:
@@ -50,14 +54,16 @@ def main(memory: int, most_rows: int, most_columns: int) -> None:
         resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
     hidden_too = json.loads(sys.stdin.buffer.readline())
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
-    sheets = [
-        {"name": each.name, "hidden": True}
-        if each.visible != SheetVisibleEnum.Visible and each.name not in hidden_too
-        else {"name": each.name, **read_sheet(workbook.get_sheet_by_index(index), most_rows, most_columns)}
-        for index, each in enumerate(workbook.sheets_metadata)
-        if each.typ == SheetTypeEnum.WorkSheet
-    ]
-    sys.stdout.buffer.write(json.dumps(sheets, ensure_ascii=False).encode(errors="replace"))
+    for index, each in enumerate(workbook.sheets_metadata):
+        if each.typ != SheetTypeEnum.WorkSheet:
+            continue
+        if each.visible != SheetVisibleEnum.Visible and each.name not in hidden_too:
+            _print({"name": each.name, "hidden": True})
+            continue
+        sheet = read_sheet(workbook.get_sheet_by_index(index), most_rows, most_columns)
+        _print({**sheet, "name": each.name, "rows": []})
+        for row in sheet.pop("rows"):
+            _print(row)
 
 
 if __name__ == "__main__":

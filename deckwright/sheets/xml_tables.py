@@ -4,6 +4,7 @@ import re
 
 from deckwright.core.problems import Problem, refuse
 from deckwright.core.safe_xml import parse_xml
+from deckwright.sheets.cell_count import CellCount
 from deckwright.sheets.cockatrice_reader import CockatriceReader
 from deckwright.sheets.octgn_reader import OctgnReader
 from deckwright.sheets.tables import Table
@@ -34,13 +35,15 @@ def holds_cards(text: str) -> bool:
     return root_of(text) in _READERS
 
 
-def read_xml_tables(text: str, notes: list[Problem], file: str) -> list[Table]:
+def read_xml_tables(text: str, notes: list[Problem], file: str, held: CellCount | None = None) -> list[Table]:
     if (root := root_of(text)) not in _READERS:
         general = (
             "Of XML and HTML, only Cockatrice's card databases and OCTGN's sets are read. "
             "Save the cards as CSV, XLSX, ODS or JSON."
         )
         raise refuse("not_a_sheet", _OTHERS.get(root, general))
+    # The parser makes all of an element's attributes at once, so they are counted before it starts.
+    (held.copy() if held else CellCount()).add(text.count("<") // 2 + 2 * text.count("=") + text.count("&"))
     reader = _READERS[root]()
     document = parse_xml(
         text,
