@@ -1,26 +1,34 @@
 """Games, in the admin."""
 
+from collections.abc import Callable
+from copy import copy
+from functools import partial
 from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
+from django.contrib.admin.utils import unquote
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest
 from django.urls import URLPattern, path, reverse
+from django.utils.decorators import method_decorator
 from django.utils.html import format_html
 
-from accounts.actors import OPERATOR, Actor
 from authoring import games
 from authoring.image_admin import GameImageAdmin
+from authoring.redefinition import Redefinition
 from authoring.upload_admin import upload_view
 from cards.admin.forms import GuardedAdmin, GuardedForm
-from cards.editing import get_game
+from cards.editing import get_game, replanning
 from cards.models import Game, GameImage
 from community.members import set_people
 from community.site import feature_game
 from config.forms import reporting_to
+from deckwright.core.problems import InputError
+from deckwright.definition_checks import check_definition
+from jobs.pages import is_post, long_work
 from validation.services import uncheckable_rules
 
 _STARTER = """\
@@ -57,29 +65,18 @@ class GameForm(GuardedForm):
         help_text="The keys of attributes that you deleted above, with commas. Cards lose those values.",
     )
 
+    refusal: InputError | None = None  # of the save that this very form has asked for
+
     def clean(self) -> dict[str, Any]:
-        if not self.errors:
-            with (
-                transaction.atomic(),
-                reporting_to(self, lambda field: "is_public" if field == "public" else "source"),
-            ):
-                self.apply(OPERATOR)  # a rehearsal: only the real change knows every way to fail
-                transaction.set_rollback(True)
+        if self.refusal and not self.errors:
+            with reporting_to(self, lambda field: "is_public" if field == "public" else "source"):
+                raise self.refusal
         return self.cleaned_data
 
-    def apply(self, actor: Actor) -> Game:
-        text, public = self.cleaned_data["source"], self.cleaned_data["is_public"]
-        if not self.instance.pk:
-            return games.create_game(actor=actor, text=text, public=public)
-        game = Game.objects.get(pk=self.instance.pk)
-        return games.update_game(
-            actor=actor,
-            game=game,
-            text=text,
-            public=public,
-            convert=self.cleaned_data["convert"],
-            remove_attributes=self.cleaned_data["remove_attributes"].replace(",", " ").split(),
-        )
+    def redefinition(self, game: Game) -> Redefinition:
+        given = self.cleaned_data
+        removed = given["remove_attributes"].replace(",", " ").split()
+        return Redefinition(games.check_new_text(game, given["source"]), given["convert"], removed)
 
 
 @admin.register(Game)
@@ -121,7 +118,7 @@ class GameAdmin(GuardedAdmin):
         )
 
     def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view(self.upload)
+        view = self.admin_site.admin_view(long_work("Importing cards", when=is_post)(self.upload))
         return [
             path("upload/", view, name="cards_game_upload"),
             path("upload/<slug:slug>/", view, name="cards_game_upload"),
@@ -139,8 +136,42 @@ class GameAdmin(GuardedAdmin):
                 self.message_user(request, problem.message, messages.WARNING)
         return super().render_change_form(request, context, *args, **kwargs)
 
+    def get_form(self, request: Any, *args: Any, **kwargs: Any) -> Any:
+        form: Any = super().get_form(request, *args, **kwargs)  # a class of this request's own
+        form.refusal = getattr(request, "refusal", None)
+        return form
+
+    @method_decorator(long_work("Saving a game", when=is_post))
+    def changeform_view(self, request: Any, object_id: str | None = None, *args: Any, **kwargs: Any) -> Any:
+        view = partial(super().changeform_view, request, object_id, *args, **kwargs)
+        game = self.get_object(request, unquote(object_id)) if object_id and is_post(request) else None
+        try:
+            if game and self.has_change_permission(request, game):
+                return replanning(game, partial(self._change, request, game, view))
+            if is_post(request) and not object_id and self.has_add_permission(request):
+                check_definition(request.POST.get("source", ""))  # so that it is not parsed under the lock
+            return view()
+        except InputError as error:
+            request.refusal = error
+            return view()
+
+    def _change(self, request: Any, game: Game, view: Callable[[], Any]) -> Any:
+        """Django's view holds the write lock throughout, so a new definition is staged before it."""
+        form = self.get_form(request, game, change=True)(request.POST, instance=copy(game))
+        request.write_definition = None
+        if not form.is_valid() or (redefinition := form.redefinition(game)).source.text == game.source:
+            return view()
+        with games.redefining(game, redefinition) as request.write_definition:
+            return view()
+
     def save_model(self, request: Any, obj: Game, form: Any, change: bool) -> None:
-        obj.pk = form.apply(request.user).pk
+        text, public = form.cleaned_data["source"], form.cleaned_data["is_public"]
+        if not change:
+            obj.pk = games.create_game(actor=request.user, text=text, public=public).pk
+        elif request.write_definition:
+            request.write_definition(request.user, public)
+        else:
+            games.update_game(actor=request.user, game=Game.objects.get(pk=obj.pk), text=text, public=public)
         obj.refresh_from_db()
 
     def save_related(self, request: Any, form: Any, formsets: Any, change: bool) -> None:
@@ -156,6 +187,10 @@ class GameAdmin(GuardedAdmin):
         }
         kept = [f"{game}: {reason}" for game in objs if (reason := games.reason_to_keep(request.user, game))]
         return [str(game) for game in objs], counts, set(), kept
+
+    @method_decorator(long_work("Deleting a game", when=is_post))
+    def delete_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        return super().delete_view(request, *args, **kwargs)
 
     def delete_model(self, request: Any, obj: Game) -> None:
         games.delete_game(actor=request.user, game=obj)

@@ -11,7 +11,7 @@ from django.http import Http404
 from accounts.actors import Actor
 from authoring.attribute_values import cards_with_values, loss_in_words
 from authoring.games import update_game
-from cards.editing import editing, require_maintainer
+from cards.editing import require_maintainer
 from cards.models import Game
 from deckwright.core.problems import Conflict, InputError, Problem
 from deckwright.core.text import listed
@@ -58,7 +58,7 @@ class Removal:
 def plan_removal(*, actor: Actor, game: Game, key: str) -> Removal:
     """Nothing is changed."""
     require_maintainer(actor, game)
-    definition = check_definition(game.source).definition
+    definition = check_definition(game.read_source().text).definition
     if key not in definition.attributes:
         raise Http404(f"{game.name} has no attribute “{key}”.")
     text = game.source
@@ -74,15 +74,19 @@ def plan_removal(*, actor: Actor, game: Game, key: str) -> Removal:
 
 def remove_attribute(*, actor: Actor, game: Game, key: str, warned: str) -> Removal:
     """`warned` is the `confirmation` of the removal that the actor saw. With any other, nothing is done."""
-    with editing(actor, game):
-        removal = plan_removal(actor=actor, game=game, key=key)
+    removals = []
+
+    def confirmed_text() -> str:
+        removals.append(removal := plan_removal(actor=actor, game=game, key=key))
         if removal.obstacles:
             raise Conflict(*(Problem("attribute_in_use", each) for each in removal.obstacles))
         if warned != removal.confirmation:
             message = f"{removal.warning} To go ahead, send “{removal.confirmation}” as `confirmation`."
             raise Conflict(Problem("not_confirmed", message, "confirmation"))
-        update_game(actor=actor, game=game, text=removal.text, remove_attributes=[key])
-    return removal
+        return removal.text
+
+    update_game(actor=actor, game=game, text=confirmed_text, remove_attributes=[key])
+    return removals[-1]
 
 
 def _mentions(definition: Definition, text: str, key: str) -> Iterator[Path]:

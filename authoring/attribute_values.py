@@ -1,12 +1,11 @@
-"""The stored values of attributes that a definition drops: counting them, and deleting them."""
+"""The stored values of attributes that a definition drops."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
-from django.db.models import Model, QuerySet
+from django.db.models import QuerySet
 
-from cards.history.recording import remember
 from cards.models import Card, Game, Printing, Translation
 from deckwright.core.problems import Problem
 from deckwright.core.text import listed
@@ -39,24 +38,6 @@ def unconfirmed_losses(game: Game, keys: Collection[str]) -> Iterator[Problem]:
                 f"{loss_in_words(key, names)} No rule reads it now. Put it back, or confirm that it is to go."
             )
             yield Problem("values_would_be_lost", message, f"attributes.{key}")
-
-
-def delete_values(game: Game, keys: Collection[str]) -> None:
-    """Call inside `editing`."""
-    for rows, owner, fields in _places(game) if keys else ():
-        changed: list[Model] = []
-        for row in rows.only(owner.removesuffix("_id"), *fields):
-            mappings = _mappings(*(getattr(row, name) for name in fields))
-            if found := [(held, key) for held in mappings for key in held.keys() & keys]:
-                changed.append(row)
-                for held, key in found:
-                    del held[key]
-        for start in range(0, len(changed), _BATCH):
-            batch = changed[start : start + _BATCH]
-            remember(game, cards := [getattr(row, owner) for row in batch])
-            rows.model.objects.bulk_update(batch, fields)
-            Card.objects.filter(pk__in=cards).update(revision=game.revision)
-    game.translated_labels.filter(field__in=keys).delete()
 
 
 def _places(game: Game) -> list[tuple[QuerySet[Any], str, list[str]]]:

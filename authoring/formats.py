@@ -5,10 +5,8 @@ from typing import Any
 
 from accounts.actors import Actor
 from authoring.games import update_game
-from cards.editing import editing
 from cards.models import Game
 from deckwright.core.problems import refuse
-from deckwright.definition.source import read_stored
 
 
 def save_format(*, actor: Actor, game: Game, slug: str, given: Mapping[str, Any], new: bool = False) -> None:
@@ -41,5 +39,4 @@ def _edit_formats(actor: Actor, game: Game, edit: Callable[[dict[str, Any]], Non
         document["formats"] = document.get("formats") or {game.definition.default_format: {}}
         edit(document["formats"])
 
-    with editing(actor, game):
-        update_game(actor=actor, game=game, text=read_stored(game.source).edited(edit_document))
+    update_game(actor=actor, game=game, text=lambda: game.read_source().edited(edit_document))

@@ -1,77 +1,115 @@
 """Making, redefining and deleting a game. The API, the admin, the pages and the commands all come here."""
 
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
 
 from django.db import transaction
-from django.db.models import ProtectedError, RestrictedError
 
 from accounts.actors import Actor, Operator, require_user
 from accounts.models import User
-from authoring.attribute_values import cards_with_values, delete_values, loss_in_words, unconfirmed_losses
-from authoring.card_conversion import refit_cards
-from cards.editing import editing, require_maintainer, shut_out_deck_saves
+from authoring.attribute_values import cards_with_values, loss_in_words
+from authoring.redefinition import Misfit, Redefinition, keep_formats, locating
+from cards.bulk.deleting import delete_rows
+from cards.bulk.edits import BulkEdit
+from cards.bulk.staging import staging
+from cards.editing import editing, replanning, require_maintainer, shut_out_deck_saves
 from cards.image_files import discard_unused_images, images_of
 from cards.models import Game
+from cards.parsed_definitions import keep_parsed
+from cards.quotas import GAMES
 from community.members import set_people
 from community.site import require_publisher
-from decks.zone_changes import follow_zones
 from deckwright.core.problems import Conflict, InputError, Problem
-from deckwright.core.text import listed
 from deckwright.definition import Source
 from deckwright.definition.source import load_document
 from deckwright.definition_checks import check_definition
-from validation.models import Format
-from validation.services import check_stored, refit_overrides
+from jobs.running import report_progress
+
+_UNREADABLE = ("bad_yaml", "limit_exceeded")
 
 
-@transaction.atomic
 def create_game(*, actor: Actor, text: str, public: bool = False) -> Game:
     """Any account may make a game, and becomes its owner and first maintainer."""
+    game = draft_game(actor=actor, text=text, public=public)
+    with creating(actor, game):
+        return game
+
+
+def draft_game(*, actor: Actor, text: str, public: bool = False) -> Game:
+    """A game that is checked and not yet stored."""
     owner = None if isinstance(actor, Operator) else require_user(actor)
     if public:
         require_publisher(actor)
+    GAMES.check(actor, owner)
+    report_progress("Reading the definition", 0, 0)
     source = check_definition(text)
     definition = source.definition
-    if Game.objects.filter(slug=definition.slug).exists():
-        source.raise_located([Problem("duplicate_slug", f"The slug “{definition.slug}” is taken.", "slug")])
-    game = Game.objects.create(
-        slug=definition.slug, name=definition.name, source=source.text, is_public=public, owner=owner
-    )
-    game.maintainers.set([owner] if owner else [])
-    with editing(actor, game):
-        _sync_formats(game, source)
-    return game
+    with locating(source):
+        _require_free(definition.slug)
+    return Game(slug=definition.slug, name=definition.name, source=source.text, is_public=public, owner=owner)
+
+
+@contextmanager
+def creating(actor: Actor, game: Game) -> Iterator[None]:
+    """Store a game from `draft_game`. The block is inside `editing`, and stands or falls with it."""
+    source = game.read_source()
+    with locating(source), transaction.atomic():
+        _require_free(game.slug)
+        GAMES.charge(actor, game.owner)
+        game.save()
+        keep_parsed(game, source)
+        game.maintainers.set([game.owner] if game.owner else [])
+        with editing(actor, game):
+            keep_formats(game, source.definition)
+            yield
 
 
 def update_game(
     *,
     actor: Actor,
     game: Game,
-    text: str | None = None,
+    text: str | Callable[[], str] | None = None,
     public: bool | None = None,
     convert: bool = False,
     remove_attributes: Collection[str] = (),
 ) -> Game:
     """Change a game's definition or visibility. A definition that would lose stored data is refused.
 
-    `convert` lets an attribute's new type change values for good, such as the text `007` to the number 7.
-    `remove_attributes` confirms that these, if the definition drops them, may take their values along.
+    A `text` that is an edit of the game's own is given as a function, which is called again if the game
+    changes meanwhile. `convert` and `remove_attributes` are a `Redefinition`'s.
     """
     require_maintainer(actor, game)
-    source = None if text is None else _checked(game, text)
-    game.refresh_from_db()
-    if (source is None or source.text == game.source) and public in (None, game.is_public):
-        return game
-    with editing(actor, game):
-        if public and not game.is_public:
-            require_publisher(actor, game)
-        if source is not None:
-            _redefine(game, source, convert, remove_attributes)
-        if public is not None:
-            game.is_public = public
-        game.save()
+
+    def attempt() -> None:
+        report_progress("Reading the definition", 0, 0)
+        source = None if text is None else check_new_text(game, text() if callable(text) else text)
+        if source and source.text != game.source:
+            with redefining(game, Redefinition(source, convert, remove_attributes)) as write:
+                write(actor, public)
+        elif public not in (None, game.is_public):
+            with editing(actor, game):
+                _publish(actor, game, public)
+
+    replanning(game, attempt)
     return game
+
+
+@contextmanager
+def redefining(game: Game, redefinition: Redefinition) -> Iterator[Callable[[Actor, bool | None], None]]:
+    """Check and stage it. The function given writes it and the visibility, inside `replanning`."""
+
+    def write(actor: Actor, public: bool | None) -> None:
+        report_progress("Saving", 0, 0)
+        with editing(actor, game, as_planned=True):
+            _publish(actor, game, public)
+            with redefinition.writing(game):
+                edit.write()
+
+    with locating(redefinition.source), staging() as tables:
+        edit = BulkEdit(tables, game)
+        redefinition.stage(game, edit, report_progress)
+        tables.flush()
+        yield write
 
 
 def set_maintainers(*, actor: Actor, game: Game, maintainers: list[User]) -> None:
@@ -82,13 +120,16 @@ def set_maintainers(*, actor: Actor, game: Game, maintainers: list[User]) -> Non
 
 def delete_game(*, actor: Actor, game: Game) -> None:
     """Delete a game with its cards, unless that would take other people's decks too."""
+    require_maintainer(actor, game)
+    images = images_of(game)
     with editing(actor, game):
         shut_out_deck_saves(game)
         Game.objects.select_for_update().get(pk=game.pk)  # so that nothing new can point at it either
         if reason := reason_to_keep(actor, game):
             raise Conflict(Problem("game_in_use", reason))
-        images = images_of(game)
-        game.delete()
+        delete_rows(game.releases.all())  # first, or history would be unhooked from each card only to go too
+        delete_rows(Game.objects.filter(pk=game.pk))
+        game.pk = None
         discard_unused_images(images)
 
 
@@ -99,11 +140,13 @@ def reason_to_keep(actor: Actor, game: Game) -> str | None:
     return None
 
 
-def _checked(game: Game, text: str) -> Source:
+def check_new_text(game: Game, text: str) -> Source:
     """Where a dropped attribute may be what broke the definition, say too what its removal would cost."""
     try:
         return check_definition(text)
     except InputError as error:
+        if error.problems[0].code in _UNREADABLE:
+            raise
         losses = cards_with_values(game, _dropped_by(game, text))
         remarks = [
             Problem(
@@ -123,34 +166,14 @@ def _dropped_by(game: Game, text: str) -> list[str]:
     return []
 
 
-def _redefine(game: Game, source: Source, convert: bool, confirmed: Collection[str]) -> None:
-    old, new = game.definition, source.definition
-    if new.slug != game.slug:
-        message = f"The slug stays “{game.slug}”, as addresses and clients rely on it."
-        source.raise_located([Problem("slug_changed", message, "slug")])
-    if old.zones != new.zones or old.formats.keys() - new.formats.keys():
-        shut_out_deck_saves(game)
-        source.raise_located(follow_zones(game, old, new))
-    dropped = [key for key in old.attributes if key not in new.attributes]
-    source.raise_located(unconfirmed_losses(game, [key for key in dropped if key not in confirmed]))
-    delete_values(game, dropped)
-    game.source, game.name = source.text, new.name
-    source.raise_located(refit_cards(game, old, convert=convert))
-    source.raise_located(check_stored(game))
-    source.raise_located(refit_overrides(game))
-    _sync_formats(game, source)
+def _require_free(slug: str) -> None:
+    if Game.objects.filter(slug=slug).exists():
+        raise Misfit(Problem("duplicate_slug", f"The slug “{slug}” is taken.", "slug"))
 
 
-def _sync_formats(game: Game, source: Source) -> None:
-    definition = source.definition
-    for position, slug in enumerate(definition.formats):
-        values = {"name": definition.format_name(slug), "position": position}
-        Format.objects.update_or_create(game=game, slug=slug, defaults=values)
-    dropped = game.formats.exclude(slug__in=list(definition.formats))
-    try:
-        dropped.delete()
-    except (ProtectedError, RestrictedError) as error:
-        kinds = sorted({str(each._meta.verbose_name_plural) for each in error.args[1]})
-        names = listed([f"“{each.slug}”" for each in dropped], "or")
-        message = f"Keep the format {names}: {listed(kinds)} still use it."
-        source.raise_located([Problem("format_in_use", message, "formats")])
+def _publish(actor: Actor, game: Game, public: bool | None) -> None:
+    if public is not None and public != game.is_public:
+        if public:
+            require_publisher(actor, game)
+        game.is_public = public
+        game.save(update_fields=["is_public"])

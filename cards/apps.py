@@ -7,5 +7,7 @@ class CardsConfig(AppConfig):
 
     def ready(self) -> None:
         from accounts.editors import keep_editors_group
+        from cards.parsed_definitions import parse_stored_definitions
 
         post_migrate.connect(keep_editors_group, sender=self)
+        post_migrate.connect(parse_stored_definitions, sender=self)

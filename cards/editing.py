@@ -1,8 +1,9 @@
 """The one door to changing a game: permission, transaction, lock and revision."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 from django.core.exceptions import PermissionDenied
 from django.db import connection, transaction
@@ -12,10 +13,17 @@ from django.http import Http404
 from accounts.actors import Actor
 from cards.history.recording import recording
 from cards.models import Card, Game
+from deckwright.core.problems import Conflict, InputError, Problem
 from deckwright.core.text import nearest
 from jobs.running import begin_saving
 
 _DECK_LOCKS = 0x6465  # the first half of an advisory lock's key; the second is the game's id
+_ATTEMPTS = 5
+T = TypeVar("T")
+
+
+class PlanOutdated(Exception):
+    """The game changed between a plan and its lock. `replanning` catches it."""
 
 
 def get_game(actor: Actor, slug: str) -> Game:
@@ -39,26 +47,51 @@ def require_maintainer(actor: Actor, game: Game) -> None:
 
 
 @contextmanager
-def editing(actor: Actor, game: Game) -> Iterator[None]:
+def editing(actor: Actor, game: Game, *, as_planned: bool = False) -> Iterator[None]:
     """Lock a game, refresh `game` and raise its revision, all undone if the block fails.
 
     A card whose row or printings change inside must be given `game.revision`: that is how each
     worker finds what to patch in its catalogue. Name it to `remember` first, and the block's end writes its
-    history.
+    history. `as_planned` is for `replanning`.
     """
     with transaction.atomic():
         require_maintainer(actor, game)
-        game.viewer = actor
-        try:
-            game.refresh_from_db(from_queryset=Game.objects.select_for_update(no_key=True))
-        except Game.DoesNotExist:
-            raise Http404(f"{game.name} has just been deleted.") from None
+        game.viewer, planned = actor, game.revision
+        _refresh(game, Game.objects.select_for_update(no_key=True))
+        if as_planned and game.revision != planned:
+            raise PlanOutdated
         # From the clock, so that no number comes twice, even after a rollback or a restore.
         game.revision = max(game.revision + 1, time.time_ns() // 1000)
         game.save(update_fields=["revision"])
         begin_saving()
         with recording(actor, game):
             yield
+
+
+def replanning(game: Game, attempt: Callable[[], T]) -> T:
+    """Run a write that is too long to work out under the lock, again if the game changes meanwhile.
+
+    `attempt` reads `game` with no lock, and then writes inside `editing` with `as_planned`.
+    """
+    _refresh(game, Game.objects.all())
+    for _ in range(_ATTEMPTS):
+        planned = game.revision
+        try:
+            return attempt()
+        except (PlanOutdated, InputError) as error:
+            _refresh(game, Game.objects.all())
+            # A refusal stands, unless it may have come from reading half of someone else's change.
+            if isinstance(error, InputError) and game.revision == planned:
+                raise
+    message = f"{game.name} kept being changed meanwhile, so nothing was saved. Try again."
+    raise Conflict(Problem("conflict", message))
+
+
+def _refresh(game: Game, games: QuerySet[Game]) -> None:
+    try:
+        game.refresh_from_db(from_queryset=games)
+    except Game.DoesNotExist:
+        raise Http404(f"{game.name} has just been deleted.") from None
 
 
 def hold_for_deck_save(game_id: int) -> None:

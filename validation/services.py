@@ -107,9 +107,15 @@ def _revision_now(row: CardPool | RestrictionList, seen: int | None) -> int:
 
 
 def store(
-    *, actor: Actor, game: Game, drafts: Sequence[CheckedDocument], revision: int | None = None
+    *,
+    actor: Actor,
+    game: Game,
+    drafts: Sequence[CheckedDocument],
+    revision: int | None = None,
+    catalogue: Catalogue | None = None,
 ) -> None:
-    catalogue = whole_catalogue(game)
+    """`catalogue` is the one that the drafts were checked against, if the game's own is not."""
+    catalogue = whole_catalogue(game) if catalogue is None else catalogue
     with editing(actor, game):
         raise_any(problem for _, problem in clashes(game, drafts))
         formats = {format.slug: format for format in game.formats.all()}

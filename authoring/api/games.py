@@ -34,7 +34,7 @@ class ObjectField(serializers.DictField):
 
 
 class GameSerializer(serializers.ModelSerializer):
-    description = serializers.CharField(source="definition.description", allow_blank=True)
+    description = serializers.CharField(source="outline.description", allow_blank=True)
     public = serializers.BooleanField(source="is_public")
     maintainers = serializers.SlugRelatedField[Any]("username", many=True, read_only=True)
     owner = serializers.SlugRelatedField[Any]("username", read_only=True, allow_null=True)
@@ -42,7 +42,7 @@ class GameSerializer(serializers.ModelSerializer):
     hidden = serializers.BooleanField(source="is_hidden", help_text="Staff keep it from being published.")
     card_count = serializers.IntegerField()
     formats = serializers.ListField(
-        source="definition.formats", child=serializers.CharField(), help_text="The first is the default."
+        source="outline.formats", child=serializers.CharField(), help_text="The first is the default."
     )
 
     class Meta:
@@ -136,9 +136,8 @@ class GamesView(GenericAPIView):
 
     @extend_schema(operation_id="games_list", summary="Games", responses=GameSerializer(many=True))
     def get(self, request: Request) -> Response:
-        page = self.paginate_queryset(
-            self.filter_queryset(_counted(Game.objects.visible_to(actor_of(request)), actor_of(request)))
-        )
+        visible = Game.objects.visible_to(actor_of(request)).outlined()
+        page = self.paginate_queryset(self.filter_queryset(_counted(visible, actor_of(request))))
         return self.get_paginated_response(GameSerializer(page, many=True).data)
 
     @extend_schema(

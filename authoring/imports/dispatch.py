@@ -61,7 +61,7 @@ def run_import(
         if each not in headings
     )
     if dry_run:
-        plan = service.plan_new_game(inferred.text, uploads, options)
+        plan = service.plan_new_game(inferred.text, uploads, options, actor=actor)
         return ImportOutcome(replace(plan, columns=inferred.columns), None, inferred)
     made, plan = service.create_from_sheets(
         actor=actor, text=inferred.text, uploads=uploads, options=options, public=public, release=release

@@ -1,15 +1,18 @@
 """Loading a game's folder into the site."""
 
 from collections.abc import Collection
+from functools import partial
 from pathlib import Path
 
 from django.conf import settings
-from django.db import transaction
 
 from accounts.actors import OPERATOR, Actor
-from authoring.games import create_game, update_game
-from authoring.imports.service import Options, Plan, apply_import
+from authoring.games import draft_game
+from authoring.imports.applying import Import
+from authoring.imports.service import Options, Plan
+from authoring.redefinition import Redefinition
 from cards.catalogue_cache import catalogue_of
+from cards.editing import require_maintainer
 from cards.models import Game
 from decks.services import save_starter_deck
 from deckwright.core.files import read_file
@@ -17,7 +20,6 @@ from deckwright.core.problems import Problem, collecting, placed, raise_any
 from deckwright.deck_files import read_deck_file
 from deckwright.game_folder import DEFINITION, bundled_folders, card_files_in, deck_files_in, definition_in
 from deckwright.importer import USUAL
-from validation.services import uncheckable_rules
 
 
 def load_missing_bundled_games() -> None:
@@ -32,7 +34,6 @@ def load_game(*, actor: Actor, folder: Path, public: bool = True) -> Game:
     return load_folder(actor=actor, folder=folder, public=public)[0]
 
 
-@transaction.atomic
 def load_folder(
     *,
     actor: Actor,
@@ -43,24 +44,25 @@ def load_folder(
     remove_attributes: Collection[str] = (),
 ) -> tuple[Game, Plan]:
     """Add a game or bring it up to date, all or nothing. `public` is for a new game only."""
-    source = definition_in(folder)
-    with placed(file=str(folder / DEFINITION)):
-        if game := Game.objects.filter(slug=source.definition.slug).first():
-            update_game(
-                actor=actor, game=game, text=source.text, convert=convert, remove_attributes=remove_attributes
-            )
-        else:
-            game = create_game(actor=actor, text=source.text, public=public)
-    plan = Plan(game.definition)
-    if uploads := card_files_in(folder):
-        plan = apply_import(actor=actor, game=game, uploads=uploads, options=options)
+    source, file, decks = definition_in(folder), str(folder / DEFINITION), deck_files_in(folder)
+    if game := Game.objects.filter(slug=source.definition.slug).first():
+        require_maintainer(actor, game)
     else:
-        plan.notes += uncheckable_rules(game)
-    _load_decks(actor, game, deck_files_in(folder))
-    return game, plan
+        with placed(file=file):
+            game = draft_game(actor=actor, text=source.text, public=public)
+    loading = Import(
+        actor,
+        game,
+        card_files_in(folder) or None,
+        options,
+        redefinition=Redefinition(source, convert, remove_attributes),
+        definition_file=file,
+        then=partial(_load_decks, actor, decks) if decks else None,
+    )
+    return game, loading.apply()
 
 
-def _load_decks(actor: Actor, game: Game, paths: list[Path]) -> None:
+def _load_decks(actor: Actor, paths: list[Path], game: Game) -> None:
     problems: list[Problem] = []
     for path in paths:
         with collecting(problems, file=str(path)):

@@ -1,18 +1,18 @@
 """Importing cards: plan, then apply. Commands, the API, the admin and the pages all come here."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-
-from django.db import transaction
+from collections.abc import Sequence
 
 from accounts.actors import OPERATOR, Actor
-from authoring.games import create_game, update_game
+from authoring.games import draft_game
 from authoring.imports import sql
-from authoring.imports.ready_deck import keep_ready_deck
-from cards.editing import editing, require_maintainer
-from cards.history.recording import as_own_release
-from cards.models import Game, Release
-from deckwright.core.problems import Conflict, InputError, Problem, collecting, refuse
+from authoring.imports.applying import Import, with_progress
+from authoring.imports.planned_lists import add_lists
+from authoring.quotas import check_import
+from authoring.redefinition import Redefinition, locating
+from cards.editing import require_maintainer
+from cards.models import Game
+from deckwright import importer
+from deckwright.core.problems import InputError, collecting, refuse
 from deckwright.core.text import is_storable
 from deckwright.definition import read_definition
 from deckwright.definition_checks import check_definition
@@ -21,18 +21,15 @@ from deckwright.importer import (
     Inferred,
     Options,
     as_defined,
-    infer_game,
     plan_bundle,
     read_uploads,
     usual_columns,
     without_collecting,
 )
-from deckwright.sheets.bundle import Bundle, Progress, Upload, no_progress
+from deckwright.sheets.bundle import Upload
 from deckwright.sheets.inference import ROLES
-from deckwright.sheets.plan import Counts, Plan
+from deckwright.sheets.plan import Plan
 from deckwright.sheets.stored import Stored
-from validation.list_files import import_lists
-from validation.services import uncheckable_rules
 
 __all__ = [
     "ROLES",
@@ -49,25 +46,35 @@ __all__ = [
 LONGEST_RELEASE_NAME = 200
 
 
+def infer_game(uploads: Sequence[Upload], *, slug: str, name: str, options: Options = USUAL) -> Inferred:
+    """A definition that keeps every column of these sheets."""
+    return importer.infer_game(uploads, slug=slug, name=name, options=with_progress(options))
+
+
 @without_collecting()
 def plan_import(game: Game, uploads: Sequence[Upload], options: Options = USUAL) -> Plan:
-    """What `apply_import` would do, and every problem that would stop it. Nothing is changed."""
-    plan = Plan(game.definition)
+    """What `apply_import` would do, and every problem that would stop it. Nothing is written."""
+    source, options = game.read_source(), with_progress(options)
+    plan = Plan(source.definition)
     with collecting(plan.problems):
-        source, bundle = read_definition(game.source), read_uploads(uploads, game.definition, options)
+        bundle, stored = read_uploads(uploads, source.definition, options), sql.read_stored(game)
         try:
-            plan = plan_bundle(source, bundle, sql.read_stored(game), options)
+            plan = plan_bundle(source, bundle, stored, options)
         except InputError:
-            plan.columns = usual_columns(source, bundle, options)
+            plan.columns = usual_columns(source, read_uploads(uploads, source.definition, options), options)
             raise
-        if bundle.lists and not plan.problems:
-            with collecting(plan.problems), transaction.atomic():
-                _rehearse(Game.objects.get(pk=game.pk), plan, bundle)
+        if not plan.problems:
+            with collecting(plan.problems):
+                if plan.writes.definition:
+                    with locating(changed := read_definition(plan.writes.definition)):
+                        Redefinition(changed).check(game, options.progress)
+                if bundle.lists:
+                    add_lists(plan, game, stored, bundle.lists)
+                check_import(game.viewer or OPERATOR, game, plan.writes)
     plan.revision = game.revision
     return plan
 
 
-@without_collecting()
 def apply_import(
     *,
     actor: Actor,
@@ -82,43 +89,27 @@ def apply_import(
     `based_on` is the revision of the plan that the actor saw; `release` names the release that this makes.
     """
     require_maintainer(actor, game)
-    counted_by = game.definition.copies
-    if len(release := " ".join(release.split())) > LONGEST_RELEASE_NAME or not is_storable(release):
-        message = f"A release's name is text of up to {LONGEST_RELEASE_NAME} characters."
-        raise refuse("bad_value", message, field="release")
-    bundle = read_uploads(uploads, game.definition, options)
-    try:
-        with _unless_changed(game, based_on), editing(actor, game):
-            plan = plan_bundle(read_definition(game.source), bundle, sql.read_stored(game), options)
-            plan.raise_problems()
-            as_own_release(game, Release.Kind.UPLOAD).name = release
-            _write(actor, game, plan, bundle, options.progress)
-            transaction.set_rollback(not plan.changes_anything)
-    finally:
-        game.refresh_from_db()
-    plan.revision = game.revision
-    if plan.changes_anything:
-        may_create = options.is_new or game.definition.copies != counted_by
-        plan.notes += keep_ready_deck(actor=actor, game=game, may_create=may_create)
-    plan.notes += uncheckable_rules(game)
-    return plan
+    return Import(actor, game, uploads, options, based_on, _release_name(release)).apply()
 
 
 @without_collecting()
-def plan_new_game(text: str, uploads: Sequence[Upload], options: Options = USUAL) -> Plan:
+def plan_new_game(
+    text: str, uploads: Sequence[Upload], options: Options = USUAL, *, actor: Actor = OPERATOR
+) -> Plan:
     """What `create_from_sheets` would do."""
-    source = check_definition(text)
+    source, options = check_definition(text), with_progress(options)
     plan = Plan(source.definition)
     with collecting(plan.problems):
         bundle = read_uploads(uploads, source.definition, options)
         plan = plan_bundle(source, bundle, Stored(), as_defined(options))
-        if bundle.lists and not plan.problems:
-            with collecting(plan.problems), transaction.atomic():
-                _rehearse(create_game(actor=OPERATOR, text=text), plan, bundle)
+        if not plan.problems:
+            with collecting(plan.problems):
+                if bundle.lists:
+                    add_lists(plan, Game(source=source.text), Stored(), bundle.lists)
+                check_import(actor, None, plan.writes)
     return plan
 
 
-@transaction.atomic
 def create_from_sheets(
     *,
     actor: Actor,
@@ -128,38 +119,12 @@ def create_from_sheets(
     public: bool = False,
     release: str = "",
 ) -> tuple[Game, Plan]:
-    game = create_game(actor=actor, text=text, public=public)
-    return game, apply_import(
-        actor=actor, game=game, uploads=uploads, options=as_defined(options), release=release
-    )
+    game = draft_game(actor=actor, text=text, public=public)
+    return game, Import(actor, game, uploads, as_defined(options), release=_release_name(release)).apply()
 
 
-@contextmanager
-def _unless_changed(game: Game, revision: int | None) -> Iterator[None]:
-    with transaction.atomic():
-        locked = Game.objects.select_for_update(no_key=True).filter(pk=game.pk)
-        if revision is not None and locked.values_list("revision", flat=True).first() not in (None, revision):
-            message = f"{game.name} has changed since the preview, so nothing was imported."
-            raise Conflict(Problem("stale_preview", message, "based_on"))
-        yield
-
-
-def _write(actor: Actor, game: Game, plan: Plan, bundle: Bundle, progress: Progress) -> None:
-    if plan.writes.definition:
-        update_game(actor=actor, game=game, text=plan.writes.definition)
-    # A revision of its own, in case checking the definition has loaded a catalogue under the last one.
-    with editing(actor, game):
-        sql.write(game, plan.writes, progress)
-    if bundle.lists:
-        lists = import_lists(actor=actor, game=game, files=bundle.lists)
-        plan.counts["lists"] = Counts(lists.added, lists.changed, lists.unchanged)
-        plan.notes += [Problem("lists", note) for note in lists.notes]
-    sql.write_images(plan.writes, progress)
-
-
-def _rehearse(game: Game, plan: Plan, bundle: Bundle) -> None:
-    """Lists name cards that are not stored yet, so they are checked by an import that is then undone."""
-    images, plan.writes.images = plan.writes.images, {}
-    _write(OPERATOR, game, plan, bundle, no_progress)
-    plan.writes.images = images
-    transaction.set_rollback(True)
+def _release_name(given: str) -> str:
+    if len(name := " ".join(given.split())) > LONGEST_RELEASE_NAME or not is_storable(name):
+        message = f"A release's name is text of up to {LONGEST_RELEASE_NAME} characters."
+        raise refuse("bad_value", message, field="release")
+    return name

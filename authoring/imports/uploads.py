@@ -14,11 +14,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
 from accounts.actors import Actor, require_user
 from authoring.imports.service import Upload
+from config.whole_files import write_whole
 from deckwright.core.problems import InputError, Problem
 
 FOLDER = "pending"
@@ -41,7 +41,7 @@ def hold_uploads(*, actor: Actor, uploads: Sequence[Upload]) -> str:
         for index, upload in enumerate(uploads):
             archive.writestr(str(index), upload.content)
     key = f"{time.time_ns()}-{secrets.token_hex(8)}"
-    default_storage.save(f"{FOLDER}/{require_user(actor).pk}-{key}.zip", ContentFile(buffer.getvalue()))
+    write_whole(Path(default_storage.path(f"{FOLDER}/{require_user(actor).pk}-{key}.zip")), buffer.getvalue())
     sweep_uploads()
     for old in [held for held in _held_by(actor) if held["kind"] == "zip"][KEPT_PER_USER:]:
         release_uploads(actor, old["key"])
@@ -114,13 +114,7 @@ def _note(actor: Actor, key: str) -> dict[str, Any]:
 
 
 def _write_note(files: Path, note: dict[str, Any]) -> None:
-    """Whole or not at all, even while another worker reads or writes it."""
-    partial = files.with_name(f".{secrets.token_hex(8)}.partial")
-    try:
-        partial.write_text(json.dumps(note))
-        partial.replace(files.with_suffix(".json"))
-    finally:
-        partial.unlink(missing_ok=True)
+    write_whole(files.with_suffix(".json"), json.dumps(note).encode())
 
 
 def _all_held() -> list[re.Match[str]]:

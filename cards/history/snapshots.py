@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, TypeVar
 
 import orjson
@@ -75,20 +76,30 @@ def own_values(snapshot: Snapshot) -> Values:
     return snapshot[CARD][""]
 
 
+def blank_snapshot() -> Snapshot:
+    return {CARD: {"": {RELATED: []}}, **{part: {} for part in PARTS}}
+
+
+def snapshots_of(ids: Collection[int]) -> Iterator[tuple[int, Snapshot]]:
+    """In order of id, and a few at a time, so that a large game is never in memory whole."""
+    for batch in batches(sorted(ids)):
+        yield from sorted(take_snapshots(batch).items())
+
+
 def take_snapshots(ids: Collection[int]) -> dict[int, Snapshot]:
     """Of those cards that exist."""
     found: dict[int, Snapshot] = {}
     for batch in batches(ids):
         for row in as_json(list(Card.objects.filter(pk__in=batch).values())):
-            found[row["id"]] = {CARD: {"": _flat(row) | {RELATED: []}}, **{part: {} for part in PARTS}}
+            found[row["id"]] = {CARD: {"": values_of(row) | {RELATED: []}}, **{part: {} for part in PARTS}}
         links = Link.objects.filter(from_card__in=batch).values_list("from_card", "to_card")
         for card, other in sorted(links):
             if card in found:
                 own_values(found[card])[RELATED].append(other)
         for part, (model, key) in PARTS.items():
             for row in as_json(list(model.objects.filter(card__in=batch).order_by("pk").values())):
-                if row["card_id"] in found:  # a preview holds no lock, so a card may have come since
-                    found[row["card_id"]][part][str(row[key])] = _flat(row)
+                if row["card_id"] in found:  # a plan holds no lock, so a card may have come since
+                    found[row["card_id"]][part][str(row[key])] = values_of(row)
     return found
 
 
@@ -112,9 +123,14 @@ def overlaid(values: Values, fields: Mapping[str, Any]) -> Values:
     }
 
 
+def with_attributes(values: Values, attributes: Mapping[str, Any]) -> Values:
+    rest = {name: value for name, value in values.items() if not name.startswith("attributes.")}
+    return rest | {f"attributes.{key}": value for key, value in attributes.items()}
+
+
 def columns_of(model: type[Model], values: Values) -> Values:
     """The reverse of a snapshot's flattening, without any column that the model no longer has."""
-    names = {field.attname for field in model._meta.concrete_fields}
+    names = _column_names(model)
     columns: Values = {name: {} for name in NESTED if name in names}
     for name, value in values.items():
         column, _, key = name.partition(".")
@@ -125,7 +141,13 @@ def columns_of(model: type[Model], values: Values) -> Values:
     return columns
 
 
-def _flat(row: Values) -> Values:
+@cache
+def _column_names(model: Any) -> frozenset[str]:
+    return frozenset(field.attname for field in model._meta.concrete_fields)
+
+
+def values_of(row: Mapping[str, Any]) -> Values:
+    """A table's row as a snapshot holds it."""
     values = {}
     for name, value in row.items():
         if name in NESTED:

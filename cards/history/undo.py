@@ -4,14 +4,17 @@ from collections.abc import Collection, Mapping
 from typing import Any, Literal
 
 from accounts.actors import Actor
-from cards.editing import editing, shut_out_deck_saves
+from cards.bulk.edits import BulkEdit
+from cards.bulk.staging import staging
+from cards.editing import PlanOutdated, editing, replanning, require_maintainer, shut_out_deck_saves
 from cards.history.recording import as_own_release
 from cards.history.releases import check_words
-from cards.history.undo_plan import UndoPlan, plan_undo
-from cards.history.undo_writer import write_reversals
+from cards.history.undo_plan import UndoPlan, held_by_decks, plan_undo, undo_growth
+from cards.history.undo_writer import StagedUndo
 from cards.models import Release
 from deckwright.core.problems import Conflict, Problem, refuse
 from deckwright.core.text import listed
+from jobs.running import report_progress
 
 
 def undo_release(
@@ -29,17 +32,31 @@ def undo_release(
     about the others. `last_change` is the preview's. `given` has the new release's `name` and `notes`.
     """
     game = release.game
-    with editing(actor, game):
+    named = set(overwrite)
+    require_maintainer(actor, game)
+
+    def attempt() -> tuple[Release, bool]:
         if done := game.releases.filter(undoes=release).first():
             return done, False
-        shut_out_deck_saves(game)  # so that no deck takes a card that is about to be deleted
-        named = set(overwrite)
+        report_progress("Working out the undo", 0, 0)
         plan = plan_undo(release, lambda slug: clashes == "overwrite" or slug in named)
         _refuse_surprises(plan, last_change, accepts_less=clashes != "refuse")
-        undo = as_own_release(game, Release.Kind.UNDO, undoes=release)
-        vars(undo).update(check_words(given or {}))
-        write_reversals(actor, game, plan.steps)
-    return undo, True
+        words, growth = check_words(given or {}), undo_growth(plan.steps)
+        with staging() as tables:
+            staged = StagedUndo(game, BulkEdit(tables, game), plan.steps)
+            tables.flush()
+            report_progress("Saving", 0, 0)
+            with editing(actor, game, as_planned=True):
+                shut_out_deck_saves(game)  # so that no deck takes a card that is about to be deleted
+                if staged.going and not held_by_decks(game).isdisjoint(staged.going):
+                    raise PlanOutdated
+                growth.charge(actor, game)
+                undo = as_own_release(game, Release.Kind.UNDO, undoes=release)
+                vars(undo).update(words)
+                staged.write()
+        return undo, True
+
+    return replanning(game, attempt)
 
 
 def _refuse_surprises(plan: UndoPlan, last_change: int | None, *, accepts_less: bool) -> None:

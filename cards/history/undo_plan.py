@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from django.db.models import PROTECT, RESTRICT, Max
+from django.db.models import PROTECT, RESTRICT, Exists, Max, OuterRef
 
 from cards.history.lines import Wording
 from cards.history.links import inherited_slugs
@@ -22,14 +22,15 @@ from cards.history.snapshots import (
     Difference,
     Snapshot,
     as_json,
-    batches,
     columns_of,
     differences,
     overlaid,
     own_values,
     take_snapshots,
+    with_attributes,
 )
 from cards.models import Card, Change, DeletedCard, Game, Printing, Release, Translation
+from cards.quotas import Growth
 from deckwright.core.problems import InputError
 from deckwright.definition.values import read_attributes
 from deckwright.drafts.cards import card_key, draft_card, draft_translation
@@ -96,6 +97,13 @@ def plan_undo(release: Release, overwrite: Callable[[str], bool] = lambda slug: 
     return plan
 
 
+def undo_growth(steps: Sequence[Reversal]) -> Growth:
+    before = [each.now for each in steps if each.action != "restore"]
+    after = [each.target for each in steps if each.action != "delete"]
+    printings = sum(len(each[PRINTING]) for each in after) - sum(len(each[PRINTING]) for each in before)
+    return Growth(cards=len(after) - len(before), printings=printings)
+
+
 def _reversals(release: Release) -> Iterable[Reversal]:
     own: dict[tuple[int, int], list[Difference]] = defaultdict(list)
     later: dict[tuple[int, int], list[Difference]] = defaultdict(list)
@@ -107,7 +115,7 @@ def _reversals(release: Release) -> Iterable[Reversal]:
         if within == release.pk or (card, deleted) in own:
             (own if within == release.pk else later)[card, deleted].append(Difference(*difference))
     ids = [card for card, _ in own if card]
-    snapshots, held = take_snapshots(ids), _held(ids)
+    snapshots, held = take_snapshots(ids), held_by_decks(release.game)
     gone = DeletedCard.objects.in_bulk([deleted for card, deleted in own if deleted and not card])
     for (card, deleted), run in own.items():
         now = gone[deleted].snapshot if deleted in gone else snapshots.get(card)
@@ -171,14 +179,13 @@ def _with(snapshot: Snapshot, undoing: Iterable[Difference], whole: Snapshot) ->
     return result
 
 
-def _held(ids: Sequence[int]) -> set[int]:
+def held_by_decks(game: Game) -> set[int]:
     """The cards that cannot be deleted, because a deck holds them."""
     held: set[int] = set()
     for relation in Card._meta.related_objects:
         if relation.on_delete in (PROTECT, RESTRICT):
-            name, rows = relation.field.name, relation.field.model._base_manager
-            for batch in batches(ids):
-                held.update(rows.filter(**{f"{name}__in": batch}).values_list(name, flat=True).distinct())
+            holding = relation.field.model._base_manager.filter(**{relation.field.name: OuterRef("pk")})
+            held.update(game.cards.filter(Exists(holding)).values_list("pk", flat=True))
     return held
 
 
@@ -188,11 +195,11 @@ def _check_fit(game: Game, each: Reversal, sets: set[int | None]) -> None:
     try:
         draft = draft_card(definition, columns_of(Card, own_values(target)))
         fitted = {"type": draft.type, "faces": as_json(draft.faces)}
-        target[CARD] = {"": _with_attributes(own_values(target) | fitted, draft.attributes)}
+        target[CARD] = {"": with_attributes(own_values(target) | fitted, draft.attributes)}
         for key, printing in target[PRINTING].items():
             given = columns_of(Printing, printing)["attributes"]
             values = read_attributes(definition, given, per_printing=True) if given else {}
-            target[PRINTING][key] = _with_attributes(printing, values)
+            target[PRINTING][key] = with_attributes(printing, values)
         for translation in target[TRANSLATION].values():
             draft_translation(definition, columns_of(Translation, translation))
     except InputError as error:
@@ -206,11 +213,6 @@ def _check_fit(game: Game, each: Reversal, sets: set[int | None]) -> None:
         each.obstacle = "Another of its printings has since taken the same set and number."
     elif each.action == "revert" and target == each.now:
         each.obstacle = "Its old values mean the same under the game’s present definition."
-
-
-def _with_attributes(values: dict[str, object], attributes: dict) -> dict[str, object]:
-    rest = {name: value for name, value in values.items() if not name.startswith("attributes.")}
-    return rest | {f"attributes.{key}": value for key, value in attributes.items()}
 
 
 def _check_identities(game: Game, reversals: Sequence[Reversal]) -> None:

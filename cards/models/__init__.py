@@ -1,5 +1,5 @@
 from cards.models.cards import Card, CardQuerySet, CardSet, FormerSlug, Printing, Ruling, new_printing_key
-from cards.models.games import Game, GameImage, GameQuerySet
+from cards.models.games import Game, GameImage, GameQuerySet, ParsedDefinition
 from cards.models.history import Change, DeletedCard, Release
 from cards.models.translations import TranslatedLabel, Translation
 
@@ -13,6 +13,7 @@ __all__ = [
     "Game",
     "GameImage",
     "GameQuerySet",
+    "ParsedDefinition",
     "Printing",
     "Release",
     "Ruling",

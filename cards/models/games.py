@@ -1,10 +1,12 @@
+import hashlib
+
 from django.db import models
 from django.db.models import Q
 
 from accounts.actors import Actor, is_staff
 from accounts.models import User
 from deckwright.definition.schema import Definition
-from deckwright.definition.source import read_stored
+from deckwright.definition.source import Source, read_stored
 
 
 class GameQuerySet(models.QuerySet["Game"]):
@@ -23,6 +25,10 @@ class GameQuerySet(models.QuerySet["Game"]):
     def joined_by(self, user: User) -> "GameQuerySet":
         """The games that an account maintains or tests."""
         return self.filter(_has_member(user))
+
+    def outlined(self) -> "GameQuerySet":
+        """For a list: each with its `outline`, and without its definition."""
+        return self.select_related("parsed").defer("source", "parsed__document")
 
 
 def _has_member(user: User) -> Q:
@@ -79,7 +85,54 @@ class Game(models.Model):
 
     @property
     def definition(self) -> Definition:
-        return read_stored(self.source).definition
+        return self.read_source().definition
+
+    @property
+    def outline(self) -> "ParsedDefinition":
+        """What a list of games shows of the definition."""
+        stored = getattr(self, "parsed", None) if "source" in self.get_deferred_fields() else None
+        return stored or ParsedDefinition.of(self.read_source())
+
+    def read_source(self) -> Source:
+        def kept_document() -> str | None:
+            kept = ParsedDefinition.objects.filter(pk=self.pk, digest=digest_of(self.source))
+            return kept.values_list("document", flat=True).first()
+
+        return read_stored(self.source, kept_document)
+
+
+def digest_of(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+class ParsedDefinition(models.Model):
+    """Derived from a game's `source`, so that no read has to parse YAML."""
+
+    game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="parsed")
+    digest = models.CharField(max_length=64, help_text="Of the text that this was read from.")
+    document = models.TextField(help_text="The text's data, as JSON.")
+    description = models.TextField(blank=True)
+    formats = models.JSONField(help_text="Their slugs, in order.")
+    has_art = models.BooleanField(help_text="Whether a printing's image is only the art of a drawn face.")
+    has_engine = models.BooleanField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.digest
+
+    @classmethod
+    def of(cls, source: Source) -> "ParsedDefinition":
+        definition = source.definition
+        return cls(
+            digest=digest_of(source.text),
+            document=source.document,
+            description=definition.description,
+            formats=list(definition.formats),
+            has_art=bool(definition.face.art),
+            has_engine=definition.playtest is not None,
+        )
 
 
 class GameImage(models.Model):

@@ -1,8 +1,9 @@
 """Reading and rewriting the text of a definition, keeping its lines and comments."""
 
 import io
+import json
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import lru_cache
 from typing import Any
@@ -17,6 +18,7 @@ from deckwright.core.problems import InputError, Problem, refuse
 from deckwright.core.text import is_storable, nearest
 from deckwright.definition.base import KEY_PATTERN, LANGUAGE_PATTERN, SLUG_PATTERN
 from deckwright.definition.checks import check_names
+from deckwright.definition.recent import RecentByText
 from deckwright.definition.schema import Definition
 from deckwright.definition.spelling import lower_keywords, with_plain_spaces
 
@@ -41,6 +43,7 @@ class Source:
 
     text: str
     definition: Definition
+    document: str = field(default="", compare=False, repr=False)  # the text's data, as JSON
 
     def raise_located(self, problems: Iterable[Problem]) -> None:
         """Raise any problems, each with the line of the dotted path in its `field`."""
@@ -54,23 +57,46 @@ class Source:
         return to_yaml(document)
 
 
+RECENT_SOURCES = RecentByText[Source](most=256, most_characters=8_000_000)
+
+
 def read_definition(text: str) -> Source:
     """Check a definition's shape and names. Its queries and rules are checked where they are compiled."""
     LIMITS.enforce("definition_bytes", len(text.encode(errors="replace")), "The definition has {} bytes")
     return read_stored(text)
 
 
-@lru_cache(maxsize=256)
-def read_stored(text: str) -> Source:
-    """Read a definition whose size was accepted when it was saved."""
+def read_stored(text: str, kept_document: Callable[[], str | None] = lambda: None) -> Source:
+    """Read a definition whose size was accepted when it was saved.
+
+    `kept_document` may give this text's `Source.document`, which is far quicker to read than YAML.
+    """
+
+    def read() -> Source:
+        if document := kept_document():
+            return Source(text, Definition.model_validate(json.loads(document)), document)
+        return _parsed(text)
+
+    return RECENT_SOURCES.get(text, read)
+
+
+def _parsed(text: str) -> Source:
     document = load_document(text)
+    data = _plain(document, budget=iter(range(len(text) + 50_000)))
     try:
-        definition = Definition.model_validate(_plain(document, budget=iter(range(len(text) + 50_000))))
+        definition = Definition.model_validate(data)
     except ValidationError as error:
         raise _located(document, [_explain(detail) for detail in error.errors()]) from None
-    source = Source(text, definition)
-    source.raise_located(check_names(definition))
-    return source
+    if problems := list(dict.fromkeys(check_names(definition))):
+        raise _located(document, problems)
+    return Source(text, definition, json.dumps(data, default=_as_json, separators=(",", ":")))
+
+
+def _as_json(node: Any) -> Any:
+    """What YAML's tags can give and JSON lacks, as the schema reads it."""
+    if isinstance(node, bytes):
+        return node.decode(errors="replace")
+    return list(node) if isinstance(node, Iterable) else str(node)
 
 
 def to_yaml(data: Any) -> str:
@@ -134,18 +160,18 @@ def _plain(node: Any, budget: Iterator[int], depth: int = 0) -> Any:
 
 def _explain(detail: Any) -> Problem:
     path = [str(part) for part in detail["loc"] if part != "[key]"]
-    field = ".".join(path)
+    place = ".".join(path)
     match detail["type"]:
         case "extra_forbidden":
             suggestions = nearest(path[-1], _known_keys(), limit=1)
-            return Problem("unknown_key", f"“{path[-1]}” is not a key here.", field, suggestions=suggestions)
+            return Problem("unknown_key", f"“{path[-1]}” is not a key here.", place, suggestions=suggestions)
         case "missing":
-            return Problem("missing_key", f"“{path[-1]}” is required.", field)
+            return Problem("missing_key", f"“{path[-1]}” is required.", place)
         case "string_pattern_mismatch":
             allowed = _PATTERNS.get(detail["ctx"]["pattern"], f"the pattern {detail['ctx']['pattern']}")
-            return Problem("bad_name", f"“{detail['input']}” must be written in {allowed}.", field)
+            return Problem("bad_name", f"“{detail['input']}” must be written in {allowed}.", place)
     message = detail["msg"].removeprefix("Value error, ").replace("Input should", "This must", 1).rstrip(".")
-    return Problem("bad_value", _SHAPES.get(detail["type"], f"{message}."), field)
+    return Problem("bad_value", _SHAPES.get(detail["type"], f"{message}."), place)
 
 
 @lru_cache(maxsize=1)

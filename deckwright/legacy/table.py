@@ -98,6 +98,8 @@ NAMES = {
         "DECKS": "deckwright.game_folder:DECKS",
         "bundled_folder": "deckwright.game_folder:bundled_folder",
     },
+    "deckwright.authoring.refitting": {"refit_cards": "deckwright.legacy.site_writes:refit_cards"},
+    "deckwright.authoring.storing": {"write": "deckwright.legacy.site_writes:write"},
     "deckwright.authoring.running": {"Outcome": "authoring.imports.dispatch:ImportOutcome"},
     "deckwright.authoring.sheets.pictures": {"Pictures": "deckwright.sheets.images:UploadedImages"},
     "deckwright.authoring.sheets.remarks": {"remarks_on": "deckwright.legacy.remarks:remarks_on"},

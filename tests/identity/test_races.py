@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 import pytest
 from django.db import connection
 
-from authoring import games
+from authoring import games, redefinition
 from decks import saving
 from decks.models import Entry
 from tests.identity.reef import DEFINITION, GAME, held
@@ -59,7 +59,7 @@ def test_a_save_that_overlaps_a_zones_renaming_ends_in_the_new_zone(
     if is_save_first:
         saved, renamed = overlap(monkeypatch, saving, "as_list", save, rename)
     else:
-        renamed, saved = overlap(monkeypatch, games, "refit_cards", rename, save)
+        renamed, saved = overlap(monkeypatch, redefinition, "refit_overrides", rename, save)
     assert (saved.status_code, renamed.status_code) == (201, 200)
     assert [entry.zone for entry in Entry.objects.all()] == ["sideboard"]
     assert held(keeper.get(f"/api/v1/decks/{saved.json()['id']}/")) == [("eel", "sideboard", 1)]

@@ -8,12 +8,14 @@ from django.shortcuts import redirect, render
 from authoring.attribute_removal import plan_removal, remove_attribute
 from cards.catalogue_cache import catalogue_of
 from deckwright.core.problems import Conflict
+from jobs.pages import long_work
 from web.bring.manage import maintained
 from web.pages import page
 
 
 @page("GET", "POST", scope="heavy")
 @login_required
+@long_work("Removing an attribute of {game}")
 def remove(request: HttpRequest, game: str) -> HttpResponse:
     stored, key = maintained(request, game), request.GET.get("attribute", "")
     if request.method == "POST" and key in stored.definition.attributes:

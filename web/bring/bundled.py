@@ -13,6 +13,7 @@ from authoring.imports.uploads import finish_upload, held_uploads, hold_uploads
 from cards.models import Game
 from config.forms import reporting_to
 from deckwright.core.problems import Problem, collecting
+from jobs.pages import long_work
 from web.bring.forms import NamingForm, PublishedFilesForm, free_slug
 from web.bring.previews import first_cards
 from web.bring.used_uploads import of_held_upload
@@ -37,6 +38,7 @@ def start(request: HttpRequest, name: str) -> HttpResponse:
 @page("GET", "POST", scope="heavy")
 @login_required
 @of_held_upload
+@long_work("Reading your cards")
 def review(request: HttpRequest, name: str, key: str) -> HttpResponse:
     bundled, uploads = _bundled(name), held_uploads(request.user, key)
     free = free_slug(bundled.slug)
@@ -51,7 +53,7 @@ def review(request: HttpRequest, name: str, key: str) -> HttpResponse:
             finish_upload(request.user, key, game.slug)
             messages.success(request, f"{game.name} is created.")
             return redirect("manage", game.slug)
-        plan = plan_new_game(bundled.definition_as(free, bundled.name), files)
+        plan = plan_new_game(bundled.definition_as(free, bundled.name), files, actor=request.user)
         problems += plan.problems
         context |= {"plan": plan, "preview": first_cards(plan)}
     return render(request, "bring/bundled_review.html", context)

@@ -1,5 +1,6 @@
 """A maintainer's pages: limits, the definition, images, publishing and deleting."""
 
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -16,9 +17,9 @@ from cards.models import Game
 from config.forms import reporting_to
 from deckwright.core.problems import Problem, collecting, refuse
 from deckwright.core.text import listed
-from deckwright.definition.source import read_stored
 from deckwright.sheets.bundle import Upload
 from deckwright.sheets.layout import bare
+from jobs.pages import is_post, long_work
 from web.bring.forms import DefinitionForm, LimitsForm, UploadForm, stamp
 from web.bring.limits import limits_of, with_limits
 from web.bring.previews import with_lines
@@ -27,6 +28,7 @@ from web.pages import page, posted, reporting
 
 @page("GET", "POST", posts="heavy")
 @login_required
+@long_work("Changing {game}", when=lambda request: request.POST.get("action") == "limits")
 def overview(request: HttpRequest, game: str) -> HttpResponse:
     stored = maintained(request, game)
     limits, action = limits_of(stored.definition), request.POST.get("action")
@@ -37,8 +39,10 @@ def overview(request: HttpRequest, game: str) -> HttpResponse:
         return redirect("manage-upload", game, key)
     if limits_form and limits_form.is_valid():
         with reporting_to(limits_form):
-            text = with_limits(read_stored(stored.source), limits_form.limits)
-            update_game(actor=request.user, game=stored, text=text)
+            chosen = limits_form.limits
+            update_game(
+                actor=request.user, game=stored, text=lambda: with_limits(stored.read_source(), chosen)
+            )
             messages.success(request, "The deck rules are saved.")
             return redirect("manage", game)
     catalogue = catalogue_of(stored)
@@ -56,6 +60,7 @@ def overview(request: HttpRequest, game: str) -> HttpResponse:
 
 @page("POST", scope="heavy")
 @login_required
+@long_work("Saving images for {game}")
 def images(request: HttpRequest, game: str) -> HttpResponse:
     stored, name = maintained(request, game), request.POST.get("name", "")
     with reporting(request):
@@ -81,29 +86,27 @@ def publish(request: HttpRequest, game: str) -> HttpResponse:
 
 @page("GET", "POST", posts="heavy")
 @login_required
+@long_work("Changing {game}", when=is_post)
 def definition(request: HttpRequest, game: str) -> HttpResponse:
     stored = maintained(request, game)
-    catalogue, current = catalogue_of(stored), stamp(stored)
     form = DefinitionForm(posted(request), initial={"definition": stored.source})
     problems: list[Problem] = []
     confirmed = " ".join(request.POST.getlist("remove")).split()
     if form.is_valid():
         with collecting(problems):
-            if form.cleaned_data["based_on"] != current:
-                message = (
-                    "The definition was saved elsewhere since you opened it. Save again to replace that."
-                )
-                raise refuse("stale_definition", message)
-            text, convert = form.cleaned_data["definition"], form.cleaned_data["convert"]
             update_game(
-                actor=request.user, game=stored, text=text, convert=convert, remove_attributes=confirmed
+                actor=request.user,
+                game=stored,
+                text=partial(_unless_saved_elsewhere, stored, form),
+                convert=form.cleaned_data["convert"],
+                remove_attributes=confirmed,
             )
             messages.success(request, "The definition is saved.")
             return redirect("manage-definition", game)
     context: dict[str, Any] = {
-        "catalogue": catalogue,
+        "catalogue": catalogue_of(stored),
         "editor": form,
-        "stamp": current,
+        "stamp": stamp(stored),
         "faults": with_lines(problems, form),
     }
     lossy = any(each.code == "values_would_change" for each in problems)
@@ -112,8 +115,16 @@ def definition(request: HttpRequest, game: str) -> HttpResponse:
     return render(request, "bring/definition.html", context)
 
 
+def _unless_saved_elsewhere(game: Game, form: DefinitionForm) -> str:
+    if form.cleaned_data["based_on"] != stamp(game):
+        message = "The definition was saved elsewhere since you opened it. Save again to replace that."
+        raise refuse("stale_definition", message)
+    return form.cleaned_data["definition"]
+
+
 @page("POST")
 @login_required
+@long_work("Deleting {game}")
 def delete(request: HttpRequest, game: str) -> HttpResponse:
     stored = maintained(request, game)
     with reporting(request):

@@ -19,6 +19,7 @@ from deckwright.core.problems import InputError, Problem, collecting
 from deckwright.definition import read_definition
 from deckwright.definition_checks import check_definition
 from deckwright.sheets.inference import Choice
+from jobs.pages import is_post, long_work
 from web.bring.bundled import awaiting_cards
 from web.bring.column_menus import chosen_roles
 from web.bring.forms import DefinitionForm, NewGameForm, ReadingForm, StartForm, free_slug
@@ -32,6 +33,7 @@ _STAND_IN = "game"  # the slug and name to read a sheet under, while the form's 
 
 
 @page("GET", "POST", posts="heavy")
+@long_work("Reading your files", when=lambda request: is_post(request) and request.user.is_authenticated)
 def start(request: HttpRequest) -> HttpResponse:
     form = StartForm(posted(request), request.FILES or None)
     if request.user.is_authenticated and form.is_valid():
@@ -46,6 +48,7 @@ def start(request: HttpRequest) -> HttpResponse:
 @page("GET", "POST", scope="heavy")
 @login_required
 @of_held_upload
+@long_work("Reading your cards")
 def review(request: HttpRequest, key: str) -> HttpResponse:
     uploads = held_uploads(request.user, key)
     name = request.GET.get("name") or uploads[0].name.rpartition(".")[0]
@@ -65,7 +68,7 @@ def review(request: HttpRequest, key: str) -> HttpResponse:
         if action == "create":
             return _create(request, key, text, uploads, options)
     if "columns" in context:
-        context |= _previewed(text, uploads, options, problems)
+        context |= _previewed(request, text, uploads, options, problems)
     elif options.roles:  # the corrections are at fault, so they must stay in view
         with suppress(InputError):
             plain = infer_game(uploads, options=replace(options, roles={}), **naming)
@@ -78,6 +81,7 @@ def review(request: HttpRequest, key: str) -> HttpResponse:
 @page("GET", "POST", scope="heavy")
 @login_required
 @of_held_upload
+@long_work("Reading your cards", when=is_post)
 def definition(request: HttpRequest, key: str) -> HttpResponse:
     if request.method != "POST":
         return redirect("bring-review", key)
@@ -92,7 +96,7 @@ def definition(request: HttpRequest, key: str) -> HttpResponse:
             if request.POST.get("action") == "create":
                 with collecting(problems):
                     return _create(request, key, text, uploads, options)
-            context |= _previewed(text, uploads, options, problems)
+            context |= _previewed(request, text, uploads, options, problems)
     context["questions"] = questions(ReadingForm(request.POST), problems)
     return render(request, "bring/definition.html", {**context, "faults": with_lines(faults, editor)})
 
@@ -130,8 +134,10 @@ def _with_roles(columns: list[Choice], options: Options) -> list[tuple[Choice, l
     return [(column, menu(column)) for column in columns]
 
 
-def _previewed(text: str, uploads: list[Upload], options: Options, problems: list[Problem]) -> dict[str, Any]:
-    plan = plan_new_game(text, uploads, options)
+def _previewed(
+    request: HttpRequest, text: str, uploads: list[Upload], options: Options, problems: list[Problem]
+) -> dict[str, Any]:
+    plan = plan_new_game(text, uploads, options, actor=request.user)
     problems.extend(problem for problem in plan.problems if problem not in problems)
     return {"plan": plan, "preview": first_cards(plan)}
 

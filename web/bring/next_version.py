@@ -21,6 +21,7 @@ from cards.catalogue_cache import catalogue_of
 from cards.models import Game
 from deckwright.core.problems import InputError, Problem
 from deckwright.sheets.stored import StoredCard
+from jobs.pages import is_post, long_work
 from web.bring.change_groups import change_groups
 from web.bring.column_menus import column_menus, unfilled_attributes
 from web.bring.forms import ReadingForm
@@ -36,9 +37,14 @@ _ANSWERED_HERE = ("maybe_renamed", "maybe_renumbered", "cards_kept", "cards_brou
 _LOOK_AGAIN = "Nothing was applied. This is the new preview: check it, and apply again."
 
 
+def _needs_plan(request: HttpRequest) -> bool:
+    return not is_post(request) or request.POST.get("action") in ("apply", *NEED_THE_PLAN)
+
+
 @page("GET", "POST")
 @login_required
 @of_held_upload
+@long_work("Importing cards into {game}", when=_needs_plan)
 def next_version(request: HttpRequest, game: str, key: str) -> HttpResponse:
     stored = maintained(request, game)
     answers = UploadAnswers(**kept_answers(request.user, key))

@@ -49,7 +49,7 @@ def games(request: HttpRequest) -> HttpResponse:
 
 
 def _list(request: HttpRequest) -> HttpResponse:
-    games = Game.objects.visible_to(request.user).order_by("-is_featured", "name", "slug")
+    games = Game.objects.visible_to(request.user).outlined().order_by("-is_featured", "name", "slug")
     shown = Paginator(_with_tiles(games, request.user), _GAMES_A_PAGE).get_page(request.GET.get("page"))
     context = {"page": shown, "tiles": [_tile(game) for game in shown], "decks": showcased_decks(SHOWN_DECKS)}
     return render(request, "browse/home.html", context)
@@ -80,4 +80,4 @@ def _picture(game: Game, face: dict[str, Any]) -> _Picture:
     source = size_url(face["image"], "small") if face["image"] else face["outside"] or ""
     if not (face["image"] or may_load(source)):
         return _Picture(drawn)
-    return _Picture(f"{drawn}?size=small") if game.definition.face.art else _Picture(source, drawn)
+    return _Picture(f"{drawn}?size=small") if game.outline.has_art else _Picture(source, drawn)
