@@ -118,7 +118,7 @@ def main() -> None:
             Result(
                 "Time for ten times the rows",
                 large.seconds / usual.seconds,
-                at_most=12,
+                at_most=11,
                 detail=f"{large.seconds:.1f} s of CPU",
             ),
             Result(

@@ -1,4 +1,4 @@
-"""Each dear input at its size and at ten times that, with 1 GB of memory for each of the server's processes."""
+"""Each dear input at its size and at ten times that, with 1 GB for each of the server's processes."""
 
 import math
 import resource

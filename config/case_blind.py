@@ -18,7 +18,7 @@ _LONGEST_PATTERN = 1000  # letters; both databases refuse patterns that are far 
 class _CaseBlind(lookups.Lookup):
     from_start = to_end = False
 
-    def as_sqlite(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+    def as_sqlite(self, compiler: Any, connection: Any) -> tuple[str, Any]:
         if (letters := self._letters()) is None:
             return self.as_sql(compiler, connection)
         body = "".join(f"[{cases}]" if len(cases) > 1 or cases in "*?[" else cases for cases in letters)
@@ -28,7 +28,7 @@ class _CaseBlind(lookups.Lookup):
             "*" * (not self.from_start) + body + "*" * (not self.to_end),
         ]
 
-    def as_postgresql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+    def as_postgresql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
         if (letters := self._letters()) is None:
             return self.as_sql(compiler, connection)
         body = "".join(f"[{cases}]" if len(cases) > 1 else f"\\U{ord(cases):08x}" for cases in letters)

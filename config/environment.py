@@ -89,6 +89,7 @@ def rate(name: str, default: int) -> int | None:
 
 def database(name: str, default: Path) -> dict[str, Any]:
     url = text(name)
+    given: dict[str, Any]
     try:
         given = dict(dj_database_url.parse(url)) if url else {"ENGINE": _SQLITE, "NAME": default}
     except ValueError:
@@ -128,8 +129,8 @@ def redis_url(name: str) -> str:
     except (ValueError, TypeError, redis.RedisError):
         pass
     raise SystemExit(
-        f"{name} must look like redis://:password@host:6379/0 (or valkey://, rediss://, valkeys://, unix://), "
-        "with only those options that redis-py knows."
+        f"{name} must look like redis://:password@host:6379/0 (or valkey://, rediss://, valkeys://, "
+        "unix://), with only those options that redis-py knows."
     )
 
 

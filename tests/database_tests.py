@@ -1,4 +1,4 @@
-"""`--database-tests`, for a second run on another database: it leaves out the tests that would only repeat."""
+"""`--database-tests`, for a second run on another database, leaves out the tests that would only repeat."""
 
 import inspect
 

@@ -14,6 +14,7 @@ from deckwright.core.states import RETIRED, REVEAL_AT
 from deckwright.definition.columns import FACES, PRINTING_FIELDS, QUANTITY, RELATED
 from deckwright.drafts.printing_matching import ID
 from deckwright.sheets.bundle import Progress
+from deckwright.sheets.compact import Compactor
 from deckwright.sheets.layout import FORMER_SLUGS
 from deckwright.sheets.plan import Writes
 from deckwright.sheets.stored import Stored, StoredCard, StoredPrinting, StoredSet, flat
@@ -39,13 +40,13 @@ def read_stored(game: Game, redefinition: Redefinition | None = None) -> Stored:
         }
         for each in game.sets.all()
     }
-    cards = {}
+    cards, compact_card, compact_printing = {}, Compactor(), Compactor()
     for row in game.cards.order_by("pk").values(*_CARD).iterator(_BATCH):
         if conversion:
             row |= conversion.card(row)
         pk, key = row.pop("id"), row.pop("key")
         row[REVEAL_AT] = row[REVEAL_AT] and time_text(row[REVEAL_AT])
-        cards[pk] = StoredCard(flat(row), key, pk, is_retired=row[RETIRED])
+        cards[pk] = StoredCard(compact_card(flat(row)), key, pk, is_retired=row[RETIRED])
     for card, slug in sorted(game.former_slugs.values_list("card", "slug")):
         if card in cards:
             cards[card].values.setdefault(FORMER_SLUGS, []).append(slug)
@@ -59,7 +60,7 @@ def read_stored(game: Game, redefinition: Redefinition | None = None) -> Stored:
         if card in cards:  # a plan holds no lock, so a card may have come since
             if conversion and row["attributes"]:
                 row["attributes"] = conversion.printing(cards[card].values["name"], row["attributes"])
-            cards[card].printings.append(StoredPrinting(flat(row), variant, pk))
+            cards[card].printings.append(StoredPrinting(compact_printing(flat(row)), variant, pk))
     stored_sets = [StoredSet(flat(values), pk) for pk, values in sets.items()]
     return Stored(list(cards.values()), stored_sets, stored_queries(game), AttachmentRows(game, conversion))
 

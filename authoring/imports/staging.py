@@ -32,6 +32,7 @@ from deckwright.definition.columns import FACES, OUTSIDE_ID, PRINTING_FIELDS, QU
 from deckwright.drafts.printing_matching import ID, StoredPrinting
 from deckwright.sheets.bundle import Progress
 from deckwright.sheets.layout import ATTRIBUTE, FORMER_SLUGS
+from deckwright.sheets.packed_text import unpacked
 from deckwright.sheets.plan import Writes
 from deckwright.sheets.stored import StoredCard
 
@@ -60,8 +61,8 @@ class StagedImport:
     def stage(self, redefinition: Redefinition | None, progress: Progress) -> None:
         self._stage_sets()
         self._gather_parts()
-        for key, label in self._writes.labels.items():
-            self._labels.add(*key, label)
+        for place, label in self._writes.labels.items():
+            self._labels.add(*place, label)
         named = {*self._changed, *self._writes.retired, *self._related, *self._printings, *self._attached}
         stored = named.difference(self.new_ids.values())
         total = len(self.new_ids) + len(stored)
@@ -138,7 +139,7 @@ class StagedImport:
         return target
 
     def _printing_values(self, printing: StoredPrinting) -> Values:
-        given = dict(printing.values.items())
+        given = printing.values
         return {
             SET: self._set_ids.get(given.get("set")),
             "variant": printing.variant,
@@ -148,10 +149,9 @@ class StagedImport:
         }
 
 
-def _card_values(planned: Mapping[str, Any]) -> Values:
-    given = dict(planned.items())
+def _card_values(given: Mapping[str, Any]) -> Values:
     return {
-        **{name: given.get(name, "") for name in _CARD_TEXTS},
+        **{name: unpacked(given.get(name, "")) for name in _CARD_TEXTS},
         **{name: value for name, value in given.items() if name.startswith(ATTRIBUTE)},
         FACES: orjson.loads(given[FACES]) if FACES in given else [],
         "demo": "demo" in given,

@@ -1,16 +1,19 @@
 """Uploads that wait between their preview and their confirmation, in storage, where any worker finds them.
 
 Beside its files, an upload has a note: the answers given so far, and at last the game that it went into.
+A folder holds what parsing the files gave, so that each preview after the first can skip that.
 """
 
 import io
 import json
 import re
 import secrets
+import shutil
 import time
 import zipfile
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +27,9 @@ from deckwright.core.problems import InputError, Problem
 FOLDER = "pending"
 KEPT_SECONDS = 24 * 60 * 60
 KEPT_PER_USER = 5
-_NAME = re.compile(r"(?P<user>[0-9]+)-(?P<key>(?P<nanoseconds>[0-9]{1,20})-[0-9a-f]{16})\.(?P<kind>zip|json)")
+_NAME = re.compile(
+    r"(?P<user>[0-9]+)-(?P<key>(?P<nanoseconds>[0-9]{1,20})-[0-9a-f]{16})\.(?P<kind>zip|json|parsed)"
+)
 
 
 class UploadGone(InputError):
@@ -41,7 +46,9 @@ def hold_uploads(*, actor: Actor, uploads: Sequence[Upload]) -> str:
         for index, upload in enumerate(uploads):
             archive.writestr(str(index), upload.content)
     key = f"{time.time_ns()}-{secrets.token_hex(8)}"
-    write_whole(Path(default_storage.path(f"{FOLDER}/{require_user(actor).pk}-{key}.zip")), buffer.getvalue())
+    path = Path(default_storage.path(f"{FOLDER}/{require_user(actor).pk}-{key}.zip"))
+    write_whole(path, buffer.getvalue())
+    _parsed_beside(path, uploads)
     sweep_uploads()
     for old in [held for held in _held_by(actor) if held["kind"] == "zip"][KEPT_PER_USER:]:
         release_uploads(actor, old["key"])
@@ -52,7 +59,9 @@ def held_uploads(actor: Actor, key: str) -> list[Upload]:
     if path := _path(actor, key, "zip"):
         with suppress(FileNotFoundError), zipfile.ZipFile(path) as archive:
             names = json.loads(archive.read("names"))
-            return [Upload(name, archive.read(str(index))) for index, name in enumerate(names)]
+            uploads = [Upload(name, archive.read(str(index))) for index, name in enumerate(names)]
+            _parsed_beside(path, uploads)
+            return uploads
     raise _gone(actor, key)
 
 
@@ -73,6 +82,7 @@ def finish_upload(actor: Actor, key: str, game: str) -> None:
     if path := _path(actor, key, "zip"):
         _write_note(path, {"game": game})
         path.unlink(missing_ok=True)
+        shutil.rmtree(path.with_suffix(".parsed"), ignore_errors=True)
 
 
 def release_uploads(actor: Actor, key: str | None = None) -> None:
@@ -85,6 +95,11 @@ def release_uploads(actor: Actor, key: str | None = None) -> None:
 def sweep_uploads() -> None:
     for held in filter(_expired, _all_held()):
         _delete(held)
+
+
+def _parsed_beside(files: Path, uploads: Sequence[Upload]) -> None:
+    for upload in uploads:
+        upload.parsed.keep_in(files.with_suffix(".parsed"))
 
 
 def _gone(actor: Actor, key: str) -> UploadGone:
@@ -120,7 +135,7 @@ def _write_note(files: Path, note: dict[str, Any]) -> None:
 def _all_held() -> list[re.Match[str]]:
     """Newest first."""
     try:
-        _, names = default_storage.listdir(FOLDER)
+        names = chain(*default_storage.listdir(FOLDER))
     except FileNotFoundError:
         return []
     return sorted(filter(None, map(_NAME.fullmatch, names)), key=lambda held: -int(held["nanoseconds"]))
@@ -136,4 +151,7 @@ def _expired(held: re.Match[str]) -> bool:
 
 
 def _delete(held: re.Match[str]) -> None:
-    default_storage.delete(f"{FOLDER}/{held[0]}")
+    if held["kind"] == "parsed":
+        shutil.rmtree(default_storage.path(f"{FOLDER}/{held[0]}"), ignore_errors=True)
+    else:
+        default_storage.delete(f"{FOLDER}/{held[0]}")

@@ -49,7 +49,7 @@ class StagedRows:
         return self._count
 
     def add(self, *values: Any) -> None:
-        row = [self._count, *values]
+        row: list[Any] = [self._count, *values]
         for place, adapt in self._adapters:
             row[place] = adapt(row[place])
         self._waiting.append(row)

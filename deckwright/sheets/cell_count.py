@@ -36,7 +36,7 @@ class CellCount:
             LIMITS.enforce("cell_length", max(sum(map(len, each)) for each in lists), _TOO_LONG)
             cells = [*(cell for cell in cells if type(cell) is str), *chain.from_iterable(lists)]
         LIMITS.enforce("cell_length", max(map(len, cells), default=0), _TOO_LONG)
-        self.add(text_bytes=sum(map(str.__sizeof__, cells)) - _EMPTY * len(cells))  # type: ignore[arg-type]
+        self.add(text_bytes=sum(map(str.__sizeof__, cells)) - _EMPTY * len(cells))
 
     def column_of(self, cells: Iterable[Cell]) -> list[Cell]:
         """Cells that are counted as they are made."""

@@ -133,7 +133,8 @@ def _unevenness(grid: Grid) -> int:
 
 
 def _limited(rows: Iterator[tuple[int, list[str]]], file: str, held: CellCount) -> Grid:
-    grid, count, repeats = [], held.copy(), Repeats()
+    grid: Grid = []
+    count, repeats = held.copy(), Repeats()
     for row in islice(rows, LIMITS.sheet_rows + HEADER_WITHIN + 1):
         if len(cells := row[1]) > LIMITS.sheet_columns:
             while not cells[-1]:
@@ -150,6 +151,7 @@ def _cells(
     text: str, separator: str, file: str, *, strict: bool = True, quoting: int = csv.QUOTE_MINIMAL
 ) -> Iterator[tuple[int, list[str]]]:
     """Rows numbered as a spreadsheet shows them: a cell of several lines is still one row."""
+    number = separators = 0
 
     def lines() -> Iterator[str]:
         """The reader makes all of a row's cells at once, so its separators are counted first."""
@@ -169,7 +171,6 @@ def _cells(
         quoting=quoting,  # type: ignore[arg-type]
     )
     guarded = "'" in text
-    number = separators = 0
     try:
         for number, row in enumerate(reader, 1):
             separators = 0

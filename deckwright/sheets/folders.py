@@ -19,7 +19,7 @@ class _FileUpload(Upload):
         vars(self).update(name=file.as_posix(), optional=optional, path=path, parsed=ParseCache(), _file=file)
 
     @property
-    def content(self) -> bytes:  # type: ignore[override]
+    def content(self) -> bytes:
         return read_file(vars(self)["_file"])
 
 

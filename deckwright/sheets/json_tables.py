@@ -176,7 +176,7 @@ def _rows_of(record: Record) -> Iterator[Record]:
 def _flat(record: Record, depth: int = 1) -> Record:
     if depth == _DEEPEST or dict not in map(type, record.values()):
         return record
-    flat = {}
+    flat: Record = {}
     for key, value in record.items():
         if isinstance(value, dict):
             LIMITS.enforce("sheet_columns", len(flat) + len(value), "This has {} columns or more")

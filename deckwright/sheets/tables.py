@@ -55,7 +55,8 @@ class Table:
 
     @classmethod
     def from_plain(cls, plain: dict[str, Any]) -> "Table":
-        return cls(**plain | {"file_map": plain["file_map"] and FileMap(**plain["file_map"])})
+        file_map: Any = plain["file_map"] and FileMap(**plain["file_map"])
+        return cls(**plain | {"file_map": file_map})
 
     def only(self, rows: Sequence[int]) -> "Table":
         return replace(

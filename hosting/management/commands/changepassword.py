@@ -11,4 +11,4 @@ class Command(SiteCommand, changepassword.Command):
     requires_migrations_checks = False  # the check would make an empty database
 
     def run(self, **options: Any) -> None:
-        self.stdout.write(changepassword.Command.handle(self, **options))
+        self.stdout.write(changepassword.Command.handle(self, **options) or "")
