@@ -54,14 +54,6 @@ def own_hosts(name: str) -> list[str]:
     return [word.rstrip(".") for word in words(name)]
 
 
-def choice(name: str, *options: str) -> str:
-    """The first option is the default."""
-    value = text(name, options[0])
-    if found := [option for option in options if option.lower() == value.lower()]:
-        return found[0]
-    raise SystemExit(f"{name} must be {' or '.join(options)}, not “{value}”.")
-
-
 def switch(name: str, *, default: bool) -> bool:
     value = text(name).lower()
     if value not in ("", *_ON, *_OFF):

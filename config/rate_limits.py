@@ -3,7 +3,6 @@
 import ipaddress
 import logging
 import mmap
-import re
 import struct
 import threading
 import zlib
@@ -24,7 +23,6 @@ _SLOTS = 1 << 18
 _SLOT = struct.Struct("III")  # whose it is, in which window, and the count
 _REDIS_SECONDS = 0.25
 _RETRY_SECONDS = 1
-_FOR = re.compile(r'(?:^|;)\s*for="?([^";]*)', re.IGNORECASE)
 _LONGEST_ADDRESS = 100
 
 logger = logging.getLogger(f"deckwright.{__name__}")
@@ -50,7 +48,7 @@ def client_of(request: HttpRequest) -> str:
 
 
 def address_of(request: HttpRequest) -> str:
-    """The client's address, trusting only as much of the header as our own proxies wrote."""
+    """The client's address, trusting only as much of X-Forwarded-For as our own proxies wrote."""
     peer = request.META.get("REMOTE_ADDR", "")
     if settings.PROXY_COUNT and (subscriber := _subscriber(_forwarded_for(request))):
         return subscriber
@@ -58,13 +56,8 @@ def address_of(request: HttpRequest) -> str:
 
 
 def _forwarded_for(request: HttpRequest) -> str:
-    """WSGI cannot tell `X-Forwarded-For` from a client's `X_Forwarded_For`. `Forwarded` has no such twin."""
-    standard = settings.PROXY_HEADER == "Forwarded"
-    hops = request.META.get("HTTP_FORWARDED" if standard else "HTTP_X_FORWARDED_FOR", "").split(",")
-    hop = hops[-settings.PROXY_COUNT :][0]
-    if standard:
-        hop = found[1] if (found := _FOR.search(hop)) else ""
-    return hop.strip()[:_LONGEST_ADDRESS]
+    hops = request.META.get("HTTP_X_FORWARDED_FOR", "").split(",")
+    return hops[-settings.PROXY_COUNT :][0].strip()[:_LONGEST_ADDRESS]
 
 
 @lru_cache(maxsize=4096)

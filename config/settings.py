@@ -19,7 +19,6 @@ DEBUG = environment.switch("DECKWRIGHT_DEBUG", default=False)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *environment.own_hosts("DECKWRIGHT_HOSTS")]
 IMAGE_HOSTS = environment.host_names("DECKWRIGHT_IMAGE_HOSTS")
 PROXY_COUNT = environment.whole_number("DECKWRIGHT_PROXIES", 0)
-PROXY_HEADER = environment.choice("DECKWRIGHT_PROXY_HEADER", "X-Forwarded-For", "Forwarded")
 LOG_REQUESTS = environment.switch("DECKWRIGHT_LOG_REQUESTS", default=False)
 SIGN_UP_OPEN = environment.switch("DECKWRIGHT_SIGN_UP", default=True)
 LOAD_BUNDLED_GAMES = environment.switch("DECKWRIGHT_BUNDLED_GAMES", default=True)

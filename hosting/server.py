@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from ipaddress import ip_address
 from pkgutil import resolve_name
+from typing import Any
 
 from django.conf import settings
 from django.http.request import split_domain_port
@@ -17,6 +18,7 @@ from granian.log import LogLevels
 from config import environment
 from config.rate_limits import redis_fault
 from deckwright.core.problems import refuse
+from hosting.proxied import Proxied
 
 _GRACE_SECONDS = 30
 _MOST_OPEN_FILES = 65_536
@@ -53,21 +55,32 @@ def pass_to_workers(*, host: str, threads: int) -> None:
 
 
 def run_server(address: str, port: int, workers: int) -> None:
+    is_proxied = bool(settings.PROXY_COUNT)
     Granian(
         "config.wsgi:application",
         address=address,
         port=port,
-        interface=Interfaces.WSGI,
+        interface=Interfaces.RSGI if is_proxied else Interfaces.WSGI,
         http=HTTPModes.http1,  # while Granian waits to see which version a client speaks, it never hangs up
         workers=workers,
-        blocking_threads=settings.THREADS + settings.WAITING_REQUESTS,
+        blocking_threads=1 if is_proxied else _threads(),
         # This counts a worker's connections, idle ones too, and not its requests.
         backpressure=int(_raise_open_file_limit() * _CLIENTS_SHARE_OF_FILES),
         websockets=False,
         respawn_failed_workers=True,
         workers_kill_timeout=_GRACE_SECONDS,
         log_level=LogLevels.error,
-    ).serve(target_loader=resolve_name)  # Granian's own would prefer a config.py in the working folder
+    ).serve(target_loader=_load)
+
+
+def _load(target: str) -> Any:
+    """Granian's own loader would prefer a config.py in the working folder."""
+    application = resolve_name(target)
+    return Proxied(application, _threads()) if settings.PROXY_COUNT else application
+
+
+def _threads() -> int:
+    return settings.THREADS + settings.WAITING_REQUESTS
 
 
 def _raise_open_file_limit() -> int:

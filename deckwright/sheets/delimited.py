@@ -133,7 +133,7 @@ def _unevenness(grid: Grid) -> int:
 
 
 def _limited(rows: Iterator[tuple[int, list[str]]], file: str, held: CellCount) -> Grid:
-    grid: Grid = []
+    grid: list[tuple[int, list[str]]] = []
     count, repeats = held.copy(), Repeats()
     for row in islice(rows, LIMITS.sheet_rows + HEADER_WITHIN + 1):
         if len(cells := row[1]) > LIMITS.sheet_columns:

@@ -22,7 +22,6 @@ def settings_with(monkeypatch):
     [
         ("DECKWRIGHT_HTTPS", "perhaps"),
         ("DECKWRIGHT_THREADS", "0"),
-        ("DECKWRIGHT_PROXY_HEADER", "X-Real-IP"),
         ("DECKWRIGHT_HOSTS", "https://cards.example.org"),
         ("DECKWRIGHT_HOSTS", "cards.example.org:8000"),
         ("DECKWRIGHT_HOSTS", "*.example.org"),

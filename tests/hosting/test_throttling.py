@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from config import rate_limits
-from tests.sites.processes import wait_until
+from tests.sites.processes import Client, wait_until
 
 PROXY = "127.0.0.1"
 
@@ -30,25 +30,25 @@ PROXY = "127.0.0.1"
 )
 def test_a_client_has_one_address_however_the_proxy_spells_it(rf, settings, header, address):
     settings.PROXY_COUNT = 1
-    assert (
-        rate_limits.address_of(rf.get("/", HTTP_X_FORWARDED_FOR=header, HTTP_FORWARDED="for=::1")) == address
+    assert rate_limits.address_of(rf.get("/", HTTP_X_FORWARDED_FOR=header)) == address
+
+
+def test_a_clients_header_with_underscores_does_not_replace_the_proxys(monsuno_site):
+    monsuno_site.environment.update(
+        DECKWRIGHT_PROXIES="1", DECKWRIGHT_RATE_LIMIT="600", DECKWRIGHT_RATE_LIMIT_HEAVY="1"
     )
+    with monsuno_site.serve() as server:
 
+        def status(address, claim):
+            client = Client(server.port, {"X-Forwarded-For": address, "X_Forwarded_For": claim})
+            return client.send("GET", "/api/v1/games/monsuno/bulk/")[0]
 
-@pytest.mark.parametrize(
-    ("proxies", "header", "address"),
-    [
-        (1, "for=192.0.2.7", "192.0.2.7"),
-        (1, 'for="198.51.100.1, proto=https;For="[2001:db8::1]:4711";by=192.0.2.1', "2001:db8::/64"),
-        (2, "for=198.51.100.1, for=192.0.2.7, for=192.0.2.1", "192.0.2.7"),
-        (1, "proto=https", PROXY),
-        (0, "for=192.0.2.7", PROXY),
-    ],
-)
-def test_with_the_standard_header_x_forwarded_for_counts_for_nothing(rf, settings, proxies, header, address):
-    settings.PROXY_COUNT, settings.PROXY_HEADER = proxies, "Forwarded"
-    request = rf.get("/", HTTP_FORWARDED=header, HTTP_X_FORWARDED_FOR="198.51.100.9")
-    assert rate_limits.address_of(request) == address
+        # One is allowed in a minute, and three requests can span two.
+        assert 429 in [status(f"192.0.2.7:{number}", f"198.51.100.{number}") for number in (1, 2, 3)]
+        assert status("192.0.2.8", "192.0.2.7") == 200
+        assert b"openapi" in server.client().ok("/api/schema/")
+        assert server.client().send("GET", "/api/v1/games/%C3%A9t%C3%A9/")[1].count("été".encode()) == 1
+        assert server.client().ok("/static/admin/css/base.css").startswith(b"/*")
 
 
 def test_a_hung_redis_delays_one_request_and_the_limit_still_holds(redis_server, tmp_path, monkeypatch):
