@@ -72,6 +72,9 @@ def _peak_megabytes() -> float:
 
 def measure(way: str, folder: Path) -> Cost:
     with temporary_site(DJANGO_SETTINGS_MODULE="config.settings") as site:
+        if way == "again":
+            site.manage("load_game", DEFINITION)
+            site.manage("import_cards", "weiss-schwarz", folder)
         command = [sys.executable, "-m", "benchmarks.importing", way, str(folder), str(site.folder)]
         return Cost(*json.loads(subprocess.check_output(command, env=site.environment, cwd=ROOT)))
 
@@ -90,6 +93,10 @@ def multiply(folder: Path, times: int) -> None:
         (folder / path.name).write_text(json.dumps(marked, ensure_ascii=False, indent=4), "utf-8")
 
 
+def _memory(what: str, cost: Cost) -> Result:
+    return Result(what, 1024 * cost.megabytes / cost.rows, at_most=2.5, detail=f"{cost.megabytes:,.0f} MB")
+
+
 def main() -> None:
     rounds = [{way: measure(way, CARDS) for way in ("bare", "import", "create")} for _ in range(ROUNDS)]
     bare, usual, created = (
@@ -98,7 +105,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         multiply(Path(folder), 10)
         large = measure("import", Path(folder))
-    if not bare.rows == usual.rows == created.rows == large.rows / 10:
+    again = measure("again", CARDS)
+    if not bare.rows == usual.rows == created.rows == again.rows == large.rows / 10:
         raise RuntimeError(f"Rows went missing: {bare}, {usual}, {created}, {large}")
     against = f"s of CPU against {bare.seconds:.2f} s"
     report(
@@ -121,12 +129,10 @@ def main() -> None:
                 at_most=11,
                 detail=f"{large.seconds:.1f} s of CPU",
             ),
-            Result(
-                "Memory for ten times the rows",
-                large.megabytes / usual.megabytes,
-                at_most=12,
-                detail=f"{large.megabytes:,.0f} MB against {usual.megabytes:,.0f} MB",
-            ),
+            _memory("KB a row", usual),
+            _memory("KB a row, for ten times the rows", large),
+            _memory("KB a row with --create", created),
+            _memory("KB a row, importing the same again", again),
         ],
     )
 
