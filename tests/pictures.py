@@ -5,7 +5,7 @@ import io
 from PIL import Image
 
 
-def png():
+def png(colour="red"):
     content = io.BytesIO()
-    Image.new("RGB", (6, 8), "red").save(content, "PNG")
+    Image.new("RGB", (6, 8), colour).save(content, "PNG")
     return content.getvalue()

@@ -36,7 +36,7 @@ AS_TEXT = POND.replace("cost: {type: number}", "cost: {type: text}")
 
 def sheet(count, cost=1):
     rows = (f"Frog {each},{cost},2,Base,{each},frog-{(each + 1) % count}\n" for each in range(count))
-    return Upload("cards.csv", f"name,cost,size,set,number,related\n{''.join(rows)}".encode())
+    return Upload("cards.csv", f"name,cost,size,set,number,card.related\n{''.join(rows)}".encode())
 
 
 def ban_list(*banned):
@@ -193,7 +193,7 @@ def test_a_folder_is_compared_with_the_cards_as_its_definition_converts_them(tmp
 
 
 def test_a_failed_import_leaves_no_image_and_no_staged_row(monkeypatch, django_capture_on_commit_callbacks):
-    game, picture, stored = pond(2), png(), []
+    game, picture, stored = pond(2), png("peru"), []  # a picture that no other test leaves on the disk
 
     def failing(writes, progress):
         stored.append(default_storage.exists(image_name(picture)))
