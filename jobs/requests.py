@@ -1,14 +1,14 @@
 """A request as a job. A worker sends it through the site again, so its answer is the same."""
 
 import io
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import orjson
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.handlers.base import BaseHandler
 from django.core.handlers.wsgi import WSGIRequest
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
 from django.utils.datastructures import MultiValueDict
 
 from accounts.authentication import PROVEN_USER
@@ -81,8 +81,10 @@ def answer_request(job: Job) -> Outcome:
 
 def stored_response(job: Job) -> HttpResponse:
     answer: Any = job.answer
-    response = HttpResponse(
-        job.content(JobContent.Role.OUTPUT), status=answer["status"], headers=answer["headers"]
+    location = answer["headers"].get("Location")
+    make = partial(HttpResponseRedirect, location) if location else HttpResponse
+    response = make(
+        content=job.content(JobContent.Role.OUTPUT), status=answer["status"], headers=answer["headers"]
     )
     for cookie in answer["cookies"]:
         response.cookies.load(cookie)

@@ -67,7 +67,7 @@ def test_what_an_earlier_release_stored_is_parsed_after_migrating(make_game, api
 
 
 def test_a_document_gives_the_definition_that_its_yaml_does():
-    odd = POND.replace("Still water", "!!binary aGk=") + "card_types: !!set {1.50, 2020-01-01}\n"
+    odd = POND.replace("Still water", "!!binary aGk=") + "card_types: !!set {1.50, Frog}\n"
     for text in [odd, *((folder / "game.yaml").read_text() for folder in bundled_folders())]:
         parsed = source.read_stored(text)
         source.RECENT_SOURCES.clear()

@@ -16,6 +16,9 @@ class StandIn:
 
     def work(self, *pause):
         """Run the jobs that are in the queue. It can take the place of `time.sleep`."""
+        for job in Job.objects.finished().exclude(task_id=None):  # cancelled while it had its lane's turn
+            Job.objects.filter(pk=job.pk).update(task_id=None)
+            give_turn(job.lane)
         for job in Job.objects.filter(status=Status.QUEUED).exclude(task_id=None).order_by("created_at"):
             run_here(job)
             give_turn(job.lane)

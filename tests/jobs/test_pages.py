@@ -18,7 +18,8 @@ DEFINITION = "/games/monsuno/manage/definition/"
 def browser(maintainer, monkeypatch):
     """Every job is slow enough for it to be shown the progress."""
     monkeypatch.setattr(pages, "PATIENT_SECONDS", 0)
-    client = Client(headers=BROWSER)
+    client = Client(headers=BROWSER | {"X-CSRFToken": (token := "t" * 32)}, enforce_csrf_checks=True)
+    client.cookies["csrftoken"] = token
     client.force_login(maintainer)
     return client
 
