@@ -60,8 +60,9 @@ def discarding_stray_images() -> Iterator[None]:
         yield
     finally:
         NEW_IMAGES.reset(token)
-        with suppress(Error):  # `sweep_images` finds them later
-            delete_unused_images(new)
+        if new:
+            with suppress(Error):  # `sweep_images` finds them later
+                delete_unused_images(new)
 
 
 def stray_image_guard(get_response: Handler) -> Handler:

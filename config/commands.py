@@ -12,6 +12,7 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import OperationalError, connection
 from django.http import Http404
 
+from config.full_disk import is_full_disk
 from deckwright.core.problems import VANISHED, InputError, refuse
 
 UNREADABLE = 2
@@ -34,12 +35,8 @@ class SiteCommand(BaseCommand):
             raise CommandError(str(error), returncode=UNREADABLE) from None
         except ObjectDoesNotExist:
             raise CommandError(VANISHED, returncode=UNREADABLE) from None
-        except OSError as error:
-            raise CommandError(
-                f"{error.filename or ''}: {error.strerror or error}.", returncode=UNREADABLE
-            ) from None
-        except OperationalError as error:
-            raise CommandError(f"The database cannot be used: {error}", returncode=UNREADABLE) from None
+        except (OSError, OperationalError) as error:
+            raise CommandError(_cause(error), returncode=UNREADABLE) from None
 
     def name_site(self) -> None:
         self.stdout.write(f"Using {site_location()}.")
@@ -49,6 +46,14 @@ class SiteCommand(BaseCommand):
 
     def run(self, **options: Any) -> None:
         raise NotImplementedError
+
+
+def _cause(error: OSError | OperationalError) -> str:
+    if is_full_disk(error):
+        return "The disk is full, so this was not saved. Make room, and run it again."
+    if isinstance(error, OSError):
+        return f"{error.filename or ''}: {error.strerror or error}."
+    return f"The database cannot be used: {error}"
 
 
 def site_location() -> str:

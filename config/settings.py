@@ -74,6 +74,7 @@ MIDDLEWARE = [
     "config.logs.request_log",
     "django.middleware.security.SecurityMiddleware",
     "corsheaders.middleware.CorsMiddleware",
+    "cards.image_files.stray_image_guard",
     "config.middleware.api_shortcut",  # API requests end here
     "config.middleware.PageGuard",
     "whitenoise.middleware.WhiteNoiseMiddleware",

@@ -130,7 +130,8 @@ class ResultView(APIView):
         operation_id="jobs_result",
         summary="The answer to a job's request, with its own status and content type",
         responses={
-            ("2XX", "*/*"): OpenApiResponse(OpenApiTypes.BINARY, "The answer."),
+            (200, "application/json"): OpenApiResponse(OpenApiTypes.OBJECT, "The answer."),
+            (200, "application/octet-stream"): OpenApiResponse(OpenApiTypes.BINARY, "The answer."),
             409: OpenApiResponse(ErrorResponseSerializer, "The job has no answer, or that was the answer."),
         },
     )

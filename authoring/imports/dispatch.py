@@ -41,7 +41,7 @@ def run_import(
     if not create or Game.objects.visible_to(actor).filter(slug__in=(game, slug)).exists():
         found = Game.objects.visible_to(actor).filter(slug=game).first() or get_game(actor, slug or game)
         require_maintainer(actor, found)
-        options = replace(options, extend=create)
+        found.viewer, options = actor, replace(options, extend=create)
         if dry_run:
             return ImportOutcome(service.plan_import(found, uploads, options), found)
         plan = service.apply_import(

@@ -59,6 +59,8 @@ def restore_backup(path: Path, *, replace: bool) -> Manifest:
             models = {
                 model._meta.label_lower: model for model in state.apps.get_models(include_auto_created=True)
             }
+            # PostgreSQL checks a key that a migration has just added at once, until this defers it again.
+            connection.check_constraints()
             for label, table in manifest.tables.items():
                 _load_table(archive, models[label], table)
             connection.check_constraints()
