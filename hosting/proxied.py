@@ -30,21 +30,26 @@ class Proxied:
 
     async def __rsgi__(self, scope: Any, protocol: Any) -> None:
         loop = asyncio.get_running_loop()
-        await loop.run_in_executor(self._threads, self._answer, scope, protocol, loop)
+        chunks = aiter(protocol)
+        answer = await loop.run_in_executor(self._threads, self._answer, scope, _Body(chunks, loop))
+        if answer[0] >= 300 and scope.method not in ("GET", "HEAD"):
+            # A proxy that is cut off while it sends a body gives 502 in place of the refusal.
+            async for _ in chunks:
+                pass
+        protocol.response_bytes(*answer)
 
-    def _answer(self, scope: Any, protocol: Any, loop: asyncio.AbstractEventLoop) -> None:
+    def _answer(self, scope: Any, body: "_Body") -> tuple[Any, ...]:
         head: list[Any] = []
 
         def start_response(status: str, headers: list[tuple[str, str]], error: Any = None) -> None:
             head[:] = int(status[:3]), headers
 
-        body = io.BufferedReader(_Body(aiter(protocol), loop))
-        parts = self._application(_environ(scope) | {"wsgi.input": body}, start_response)
+        parts = self._application(_environ(scope) | {"wsgi.input": io.BufferedReader(body)}, start_response)
         try:
             content = b"".join(parts)
         finally:
             getattr(parts, "close", lambda: None)()
-        protocol.response_bytes(*head, content)
+        return *head, content
 
 
 def _environ(scope: Any) -> dict[str, Any]:
@@ -69,7 +74,7 @@ def _environ(scope: Any) -> dict[str, Any]:
 
 
 class _Body(io.RawIOBase):
-    """Read only as far as the application asks, so that a request can be refused unread."""
+    """Read only as far as the application asks, so that a refused request holds no thread."""
 
     def __init__(self, chunks: AsyncIterator[bytes], loop: asyncio.AbstractEventLoop) -> None:
         self._chunks, self._loop, self._rest = chunks, loop, memoryview(b"")

@@ -1,6 +1,10 @@
-"""Release 1.0's writes of many cards, which do all their work inside the caller's `editing`."""
+"""Release 1.0's writes. Those of many cards do all their work inside the caller's `editing`."""
 
+from typing import Any
+
+from accounts.actors import Actor
 from authoring.card_conversion import Conversion, concerns_cards
+from authoring.games import create_game, update_game
 from authoring.imports.staging import StagedImport
 from cards.bulk.edits import BulkEdit
 from cards.bulk.staging import staging
@@ -35,3 +39,10 @@ def refit_cards(game: Game, old: Definition) -> list[Problem]:
             tables.flush()
             edit.write()
     return conversion.problems
+
+
+def apply_game_form(self: Any, actor: Actor) -> Game:
+    text, public = self.cleaned_data["source"], self.cleaned_data["is_public"]
+    if not self.instance.pk:
+        return create_game(actor=actor, text=text, public=public)
+    return update_game(actor=actor, game=Game.objects.get(pk=self.instance.pk), text=text, public=public)

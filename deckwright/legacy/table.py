@@ -224,6 +224,7 @@ NAMES = {
 
 # By today's class, its old members: each is today's name for it, or an adapter.
 MEMBERS = {
+    "authoring.admin:GameForm": {"apply": "deckwright.legacy.site_writes:apply_game_form"},
     "cards.catalogue_cache:CatalogueCache": {
         "status_source": "deckwright.legacy.catalogue_cache:status_source"
     },

@@ -105,7 +105,7 @@ def test_a_worker_on_a_second_server_runs_jobs_and_leaves_nothing_half_done(new_
         with first.serve(1, "--jobs=0") as server:
             keeper = Maintainer(server, token)
             assert b"Running up to 2 jobs" in worker.stdout.readline()
-            with locked(first, "cards_printing"):
+            with locked(first, "cards_card"):
                 cut_off = keeper.upload("Gull")
                 keeper.wait(cut_off, status="running", can_cancel=False)
                 assert keeper.session.post(f"{cut_off['url']}cancel/").status_code == 409

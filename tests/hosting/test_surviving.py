@@ -97,7 +97,8 @@ def test_two_servers_see_each_others_writes_and_share_a_throttle(new_site, postg
             writer.ok(f"{GAME}/cards/lock/", {"attributes": {"launch": 20 + number}}, "PATCH")
             assert reader.json(f"{GAME}/cards/?q=launch%3D{20 + number}")["count"] == 1
         deck = clients[0].json("/api/v1/decks/", {"game": "monsuno"})["id"]
-        statuses = [client.send("PATCH", f"/api/v1/decks/{deck}/", {"revision": 1})[0] for client in clients]
+        renamed = {"revision": 1, "name": "Renamed"}
+        statuses = [client.send("PATCH", f"/api/v1/decks/{deck}/", renamed)[0] for client in clients]
         assert statuses == [200, 409]
         # Each account asks each server once. Only a pair across the turn of a minute gets two answers.
         pairs = [

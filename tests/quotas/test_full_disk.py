@@ -103,7 +103,9 @@ def test_a_file_that_cannot_be_held_leaves_no_part(browser, gulls, media):
             browser.get(NEW_CARD), name="Gull", text="Loud.", **{"printing-upload": picture("Gull", 1)}
         )
         assert is_507(browser.post(NEW_CARD, taken_name))
-        assert is_507(browser.post("/games/gulls/manage/", {"action": "upload", "sheets": picture("Gull", 1)}))
+        assert is_507(
+            browser.post("/games/gulls/manage/", {"action": "upload", "sheets": picture("Gull", 1)})
+        )
     assert files_in(media) == []
 
 
