@@ -30,11 +30,11 @@ class Proxied:
 
     async def __rsgi__(self, scope: Any, protocol: Any) -> None:
         loop = asyncio.get_running_loop()
-        chunks = aiter(protocol)
-        answer = await loop.run_in_executor(self._threads, self._answer, scope, _Body(chunks, loop))
+        body = _Body(aiter(protocol), loop)
+        answer = await loop.run_in_executor(self._threads, self._answer, scope, body)
         if answer[0] >= 300 and scope.method not in ("GET", "HEAD"):
             # A proxy that is cut off while it sends a body gives 502 in place of the refusal.
-            async for _ in chunks:
+            while await body.next_chunk():
                 pass
         protocol.response_bytes(*answer)
 
@@ -78,16 +78,19 @@ class _Body(io.RawIOBase):
 
     def __init__(self, chunks: AsyncIterator[bytes], loop: asyncio.AbstractEventLoop) -> None:
         self._chunks, self._loop, self._rest = chunks, loop, memoryview(b"")
+        self._has_ended = False
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
         if not self._rest:
-            self._rest = memoryview(asyncio.run_coroutine_threadsafe(self._next(), self._loop).result())
+            self._rest = memoryview(asyncio.run_coroutine_threadsafe(self.next_chunk(), self._loop).result())
         size = min(len(buffer), len(self._rest))
         buffer[:size], self._rest = self._rest[:size], self._rest[size:]
         return size
 
-    async def _next(self) -> bytes:
-        return await anext(self._chunks, b"")
+    async def next_chunk(self) -> bytes:
+        chunk = b"" if self._has_ended else await anext(self._chunks, b"")
+        self._has_ended = not chunk
+        return chunk

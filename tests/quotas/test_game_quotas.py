@@ -59,7 +59,7 @@ def test_cards_are_counted_over_all_an_owners_games_at_every_door(
     new = "/games/gulls/manage/new-card/"
     page = browser.post(new, filled(browser.get(new), name="Puffin"))
     assert "ACCOUNT_CARDS" in page.text
-    assert filled(page)["name"] == "Puffin"
+    assert filled(page)["name"] == ["Puffin"]
     assert gulls.cards.count() == 3
 
 
