@@ -3,11 +3,14 @@ from typing import Any
 from django.contrib import admin
 from django.contrib.admin.forms import AdminAuthenticationForm
 from django.contrib.auth import admin as auth_admin
-from django.http import HttpRequest
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
 
+from accounts.claims import claim_sheet, unclaimed
 from accounts.editors import GROUP, enrol
 from accounts.forms import ThrottledSignIn
 from accounts.models import Token, User
+from config.api.views import download
 
 
 class AdminSignInForm(ThrottledSignIn, AdminAuthenticationForm):
@@ -25,10 +28,29 @@ class TokenInline(admin.TabularInline):
         return False
 
 
+class UnclaimedFilter(admin.SimpleListFilter):
+    title = parameter_name = "imported"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [("unclaimed", "Not yet claimed")]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> QuerySet[User]:
+        return queryset.filter(pk__in=unclaimed().values("pk")) if self.value() else queryset
+
+
 @admin.register(User)
 class UserAdmin(auth_admin.UserAdmin):
     list_display = ("username", "email", "is_active", "is_staff", "date_joined", "last_login")
+    list_filter = (*auth_admin.UserAdmin.list_filter, UnclaimedFilter)
     inlines = [TokenInline]
+    actions = ["download_claim_links"]
+
+    @admin.action(description="Download links to claim the unclaimed ones", permissions=["change"])
+    def download_claim_links(self, request: HttpRequest, chosen: QuerySet[User]) -> HttpResponse | None:
+        if not (accounts := unclaimed().filter(pk__in=chosen.values("pk"))):
+            self.message_user(request, "Each of those is already someone's account.", "warning")
+            return None
+        return download(claim_sheet(accounts, request.build_absolute_uri("/")), "text/csv", "claim-links.csv")
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return _is_picking_people(request) or super().has_view_permission(request, obj)

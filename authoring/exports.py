@@ -46,7 +46,9 @@ CONTENT_TYPES = {kind: each[0] for kind, each in (CARD_EXPORTS | PROGRAM_EXPORTS
 def cards_to_export(results: Results, ordering: str = "") -> Results:
     """With no query, an export is of the whole game, so it has the retired cards too."""
     if results.retired_left_out and results.query == EVERYTHING:
-        return Results(results.catalogue, EVERYTHING, ordering, with_retired=True)
+        return Results(
+            results.catalogue, EVERYTHING, ordering, with_retired=True, vocabulary=results.vocabulary
+        )
     return results
 
 

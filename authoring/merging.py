@@ -18,6 +18,7 @@ from decks.stored import with_lists
 from deckwright.core.problems import Conflict, Problem, refuse
 from deckwright.definition.values import show_value
 from deckwright.drafts.renaming import NamingRules
+from ownership import merged_cards as in_collections
 from validation import merged_cards as in_lists
 from validation.rulebook_cache import stored_queries
 
@@ -77,6 +78,7 @@ def merge_cards(*, actor: Actor, merged: Card, kept: Card, dry_run: bool = False
                 "related": parts.move_related(game, merged, kept),
             }
             lists, pools = in_lists.follow_merge(merged, kept)
+            in_collections.follow_merge(merged, kept)
             parts.move_slugs(game, merged, kept)
             merged.delete()
             touch(game, game.cards.filter(pk=kept.pk))

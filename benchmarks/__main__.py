@@ -20,6 +20,7 @@ NAMES = (
     "builder",
     "playtest",
     "many_decks",
+    "players",
     "soak",
     "neighbours",
     "tenfold",

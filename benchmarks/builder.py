@@ -16,10 +16,6 @@ from tests.sites.processes import SHARED_DATA, Client, Server, Site, temporary_s
 
 _STATE = re.compile(rb'<input type="hidden" name="(cards|locks|undo|redo)" value="([^"]*)"')
 _CSRF_TOKEN = "a" * 32
-_SIGN_IN = (
-    "from django.test import Client; from accounts.models import User; client = Client();"
-    "client.force_login(User.objects.create_user('builder')); print(client.cookies['sessionid'].value)"
-)
 
 
 def championship_decks(server: Server) -> list[list[dict]]:
@@ -51,7 +47,7 @@ def clicks(client: Client, decks: list[list[dict]], search: str, **view: str) ->
 
 
 def ways_to_click(site: Site, server: Server) -> dict[str, Work]:
-    decks, session = championship_decks(server), site.python(_SIGN_IN)
+    decks, session = championship_decks(server), site.session("builder")
 
     def way(search: str, signed_in: bool = False, **view: str) -> Work:
         cookie = f"csrftoken={_CSRF_TOKEN}" + (f"; sessionid={session}" if signed_in else "")

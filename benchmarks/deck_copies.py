@@ -1,15 +1,18 @@
 """Filling a site with many decks. It runs inside that site's process."""
 
 import json
+from datetime import timedelta
 from itertools import cycle, islice
 
 from django.db import transaction
+from django.utils import timezone
 
 from accounts.models import User
 from cards.catalogue_cache import catalogue_of
 from cards.models import Game
 from decks.models import Deck, Entry
 from deckwright.decklist.json_lines import read_cards
+from metagame.usage_cache import relearn
 from tests.sites.processes import SHARED_DATA
 
 _BATCH = 2000
@@ -43,3 +46,14 @@ def store(count: int) -> None:
 
 def _lines(deck: dict) -> list[dict]:
     return [{"card": name, "quantity": copies} for copies, name in [(1, deck["identity"]), *deck["cards"]]]
+
+
+def learn_them() -> None:
+    """With their saves spread over ten years."""
+    game, now = Game.objects.get(slug="netrunner"), timezone.now()
+    with transaction.atomic():
+        size = game.decks.count() // 120 + 1
+        for month in range(120):
+            saved = game.decks.filter(pk__range=(month * size, (month + 1) * size))
+            saved.update(updated_at=now - timedelta(days=30 * (120 - month)))
+    relearn(game)

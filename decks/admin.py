@@ -15,7 +15,7 @@ from cards.catalogue_cache import whole_catalogue
 from cards.models import Game
 from decks.art import printing_label
 from decks.legality_cache import catch_up
-from decks.models import Deck, Entry, Revision, Visibility
+from decks.models import REGISTERED, Deck, Entry, Revision, Visibility
 from decks.offered import choice_in_words
 from decks.rejudging import must_rejudge_any
 from decks.stored import art_from, verdict_of
@@ -23,6 +23,8 @@ from deckwright.decklist.deck import line_values
 from deckwright.decklist.line_notes import values_note
 from jobs.pages import long_work
 from validation.rulebook_cache import rulebook_for
+
+_UNSHARED = (Visibility.PRIVATE, REGISTERED)
 
 
 class ReadOnlyInline(admin.TabularInline):
@@ -103,14 +105,14 @@ class DeckAdmin(admin.ModelAdmin):
         return super().get_changelist_instance(request)
 
     def view_on_site(self, deck: Deck) -> str | None:
-        return None if deck.visibility == Visibility.PRIVATE else reverse("deck", args=[deck.key])
+        return None if deck.visibility in _UNSHARED else reverse("deck", args=[deck.key])
 
     def moderation(self, deck: Deck) -> str:
         if deck.is_hidden:
             return format_html(
                 'Hidden. <a href="{}">Unhide it</a>', reverse("admin:community_hiding_changelist")
             )
-        if deck.visibility == Visibility.PRIVATE:
+        if deck.visibility in _UNSHARED:
             return "Not shared, so there is nothing to hide."
         return format_html('<a href="{}">Hide this deck</a>', reverse("deck-hide", args=[deck.key]))
 

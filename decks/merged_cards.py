@@ -21,6 +21,7 @@ def follow_merge(game: Game, merged: Card, kept: Card) -> int:
         batch = ids[start : start + _BATCH]
         _move_entries(batch, merged, kept)
         Deck.objects.filter(pk__in=batch).update(was_legal=None)
+        _move_locks(batch, merged, kept)
         add_versions(batch, game.definition, lambda deck: note)
     _point_history(game, merged, kept)
     return len(ids)
@@ -37,6 +38,14 @@ def _move_entries(decks: list[int], merged: Card, kept: Card) -> None:
             other.save()
             entry.delete()
     Entry.objects.filter(card=merged, deck__in=decks).update(card=kept)
+
+
+def _move_locks(decks: list[int], merged: Card, kept: Card) -> None:
+    for pk, ids in Deck.objects.filter(pk__in=decks, locked_cards__isnull=False).values_list(
+        "pk", "locked_cards"
+    ):
+        if ids and merged.pk in ids:
+            Deck.objects.filter(pk=pk).update(locked_cards=sorted({*ids, kept.pk} - {merged.pk}))
 
 
 def _point_history(game: Game, merged: Card, kept: Card) -> None:

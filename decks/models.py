@@ -9,7 +9,9 @@ from cards.models import Card, Game
 from cards.models.cards import games_unveiled_to, hidden_card_ids
 from validation.models import Format
 
-NAME_LENGTH = 200
+NAME_LENGTH, TAG_LENGTH, ATTEMPT_LENGTH = 200, 40, 40
+# In place of a visibility, on the frozen copy that an event holds. Only the event shows it.
+REGISTERED = "event"
 _FILTERED = ("visibility", "owner", "was_legal", "format", "is_hidden")
 
 
@@ -36,7 +38,7 @@ class DeckQuerySet(models.QuerySet["Deck"]):
         maintainers, who may have to unhide it.
         """
         shown = Q(is_hidden=False) | Q(game__in=Game.objects.editable_by(actor).values("pk"))
-        return self._own_or(actor, ~Q(visibility=Visibility.PRIVATE) & shown)
+        return self._own_or(actor, Q(visibility__in=[Visibility.UNLISTED, Visibility.PUBLIC]) & shown)
 
     def listed_for(self, actor: Actor) -> "DeckQuerySet":
         """The decks that lists, searches and counts may show."""
@@ -53,7 +55,8 @@ class DeckQuerySet(models.QuerySet["Deck"]):
         shared &= _gives_nothing_away(actor) & ~closed
         if not isinstance(actor, User):
             return self.filter(shared)
-        return self.filter(shared | Q(owner=actor)).annotate(game_is_closed=closed)
+        own = Q(owner=actor) & ~Q(visibility=REGISTERED)
+        return self.filter(shared | own).annotate(game_is_closed=closed)
 
 
 class Deck(models.Model):
@@ -73,7 +76,15 @@ class Deck(models.Model):
     choices = models.JSONField(
         default=dict, blank=True, help_text="What its player decided, as {key: value}."
     )
-    visibility = models.CharField(max_length=8, choices=Visibility, default=Visibility.PRIVATE)
+    visibility = models.CharField(
+        max_length=8,
+        choices=[*Visibility.choices, (REGISTERED, "Registered for an event")],
+        default=Visibility.PRIVATE,
+    )
+    first_shared_revision = models.PositiveIntegerField(
+        default=0, db_default=0, editable=False, help_text="Earlier versions are for its owner alone."
+    )
+    locked_cards = models.JSONField(null=True, editable=False, help_text="By id: those that a repair keeps.")
     is_hidden = models.BooleanField(
         "hidden",
         default=False,
@@ -99,7 +110,7 @@ class Deck(models.Model):
         constraints = [
             models.CheckConstraint(condition=~Q(name=""), name="deck_has_name"),
             models.CheckConstraint(
-                condition=Q(visibility__in=Visibility.values), name="deck_visibility_known"
+                condition=Q(visibility__in=[*Visibility.values, REGISTERED]), name="deck_visibility_known"
             ),
         ]
         indexes = [
@@ -149,6 +160,12 @@ class Revision(models.Model):
     )
     choices = models.JSONField(default=dict, blank=True)
     note = models.CharField(max_length=300, blank=True, help_text="What this save was.")
+    attempt = models.CharField(
+        max_length=ATTEMPT_LENGTH,
+        blank=True,
+        db_default="",
+        help_text="By this the builder knows its own save.",
+    )
     created_at = models.DateTimeField(auto_now_add=True)
 
     withholds_cards = False  # never stored: `as_of_today` left out lines that the reader may not see
@@ -159,6 +176,49 @@ class Revision(models.Model):
 
     def __str__(self) -> str:
         return f"Version {self.number}"
+
+
+class Tag(models.Model):
+    """A word that an owner files a deck under. Nobody else sees it."""
+
+    deck = models.ForeignKey(Deck, models.CASCADE, related_name="tags", db_index=False)
+    name = models.CharField(max_length=TAG_LENGTH)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["deck", "name"], name="tag_unique")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Favourite(models.Model):
+    user = models.ForeignKey(User, models.CASCADE, related_name="favourites", db_index=False)
+    deck = models.ForeignKey(Deck, models.CASCADE, related_name="favourites")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "deck"], name="favourite_unique")]
+
+    def __str__(self) -> str:
+        return str(self.deck)
+
+
+class ImportedDeck(models.Model):
+    """By this, `import_decks` knows a deck again, even one that its owner has since changed or deleted."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="imported_decks", db_index=False)
+    identity = models.CharField(max_length=32, help_text="A digest of what tells it from other decks.")
+    contents = models.CharField(max_length=32, help_text="A digest of the deck as it was last imported.")
+    deck = models.OneToOneField(Deck, models.SET_NULL, null=True, related_name="+")
+    saved_at = models.DateTimeField(help_text="The deck's `updated_at`, as the import left it.")
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["game", "identity"], name="imported_deck_unique")]
+
+    def __str__(self) -> str:
+        return self.identity
 
 
 class ZoneRename(models.Model):

@@ -22,3 +22,6 @@ VERSIONS = Quota(
     "Delete earlier versions, in a deck’s history or on the account’s page.",
     lambda account: versions_of(decks_charged_to(account)),
 )
+FAVOURITES = Quota(
+    "account_favourites", "favourites", "Take a deck out of them.", lambda account: account.favourites.count()
+)

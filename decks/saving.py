@@ -1,11 +1,11 @@
 """Writing one version of a deck, for the services, which check who may."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 
 from accounts.actors import OPERATOR, Actor
 from decks.history import lines_to_store
 from decks.legality_cache import locked_rulebook
-from decks.models import NAME_LENGTH, Deck, Entry, Visibility
+from decks.models import NAME_LENGTH, Deck, Entry, Revision, Visibility
 from decks.offered import as_offered
 from decks.quotas import DECKS, VERSIONS
 from decks.stored import StoredEntry, as_list, keeping, stored_entries, to_store
@@ -29,9 +29,10 @@ def save_version(
     note: str,
     clear_art: Collection[decklist.Entry] = (),
     clear_values: Collection[decklist.Entry] = (),
+    attempt: str = "",
 ) -> Deck:
     """A save that changes nothing writes nothing."""
-    _check_texts(deck)
+    check_texts(deck)
     rulebook = locked_rulebook(format)
     catalogue = rulebook.catalogue
     stored = stored_entries([deck.pk])[deck.pk] if deck.pk else []
@@ -57,28 +58,36 @@ def save_version(
     deck.save()
     if set(rows) != set(stored):
         deck.entries.all().delete()
-        Entry.objects.bulk_create(
-            Entry(
-                deck=deck,
-                card_id=card,
-                zone=zone,
-                quantity=quantity,
-                printings=[each._asdict() for each in art] or None,
-                values=values_json(values) or None,
-            )
-            for card, zone, quantity, art, values in rows
+        Entry.objects.bulk_create(entries_of(deck, rows))
+    version_of(deck, cards, note, attempt).save()
+    return deck
+
+
+def entries_of(deck: Deck, rows: Iterable[StoredEntry]) -> Iterator[Entry]:
+    for card, zone, quantity, art, values in rows:
+        yield Entry(
+            deck=deck,
+            card_id=card,
+            zone=zone,
+            quantity=quantity,
+            printings=[each._asdict() for each in art] or None,
+            values=values_json(values) or None,
         )
-    deck.revisions.create(
+
+
+def version_of(deck: Deck, cards: DeckList, note: str, attempt: str = "") -> Revision:
+    return Revision(
+        deck=deck,
         number=deck.revision,
         name=deck.name,
-        format=format.slug,
+        format=deck.format.slug,
         notes=deck.notes,
         cards=lines_to_store(cards),
         card_ids=[entry.card.id for entry in cards.entries],
         choices=deck.choices,
         note=note,
+        attempt=attempt,
     )
-    return deck
 
 
 def tidy_name(name: str) -> str:
@@ -101,7 +110,7 @@ def _charge(actor: Actor, deck: Deck) -> None:
     VERSIONS.charge(actor, account)
 
 
-def _check_texts(deck: Deck) -> None:
+def check_texts(deck: Deck) -> None:
     deck.name = tidy_name(deck.name)
     if not 0 < len(deck.name) <= NAME_LENGTH:
         raise refuse("bad_name", f"A deck needs a name of 1 to {NAME_LENGTH} characters.", field="name")
@@ -109,5 +118,9 @@ def _check_texts(deck: Deck) -> None:
     for field in ("name", "notes"):
         if not is_storable(getattr(deck, field)):
             raise refuse("null_byte", "This holds a NUL or another character that is not text.", field=field)
-    if deck.visibility not in Visibility.values:
+
+
+def require_visibility(visibility: object) -> str:
+    if visibility not in Visibility.values:
         raise refuse("bad_visibility", f"This can be {listed(Visibility.values, 'or')}.", field="visibility")
+    return str(visibility)

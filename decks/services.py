@@ -1,6 +1,6 @@
 """Every change to a stored deck. Each save that changes it adds a revision."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from django.contrib.auth.models import AnonymousUser
@@ -8,16 +8,20 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import Http404
+from django.utils.crypto import salted_hmac
 
 from accounts.actors import Actor, require_user
+from accounts.models import User
 from cards.catalogue_cache import catalogue_of
 from cards.editing import can_edit, get_game, require_maintainer
 from cards.models import Game
+from decks.filing import store_tags
 from decks.history import as_of_today
 from decks.legality_cache import locked_rulebook
 from decks.models import Deck, Revision, Visibility
-from decks.saving import save_version, tidy_name
+from decks.saving import require_visibility, save_version, tidy_name
 from decks.stored import GAME_CLOSED, list_of
+from deckwright.core.card import Card
 from deckwright.core.problems import Conflict, Problem, raise_any, refuse
 from deckwright.decklist import deck as decklist
 from deckwright.decklist.deck import Choices, DeckList, build_deck, line_values
@@ -44,8 +48,16 @@ def get_deck_to_read(actor: Actor, key: str) -> Deck:
     raise Http404("There is no such deck.")
 
 
+def shown_revisions(deck: Deck) -> QuerySet[Revision]:
+    """The versions that whoever opened the deck may see."""
+    viewer = deck.game.viewer
+    if deck.first_shared_revision and not (viewer and can_change(viewer, deck)):
+        return deck.revisions.filter(number__gte=deck.first_shared_revision)
+    return deck.revisions.all()
+
+
 def get_revision(deck: Deck, number: int) -> Revision:
-    if 0 < number <= deck.revision and (found := deck.revisions.filter(number=number).first()):
+    if 0 < number <= deck.revision and (found := shown_revisions(deck).filter(number=number).first()):
         return as_of_today(deck, [found])[0]
     raise Http404(f"This deck has no version {number}.")
 
@@ -80,17 +92,40 @@ def create_deck(
     visibility: str = Visibility.PRIVATE,
     notes: str = "",
     note: str = "",
+    tags: Sequence[str] = (),
+    locked: Collection[Card] = (),
+    attempt: str = "",
 ) -> Deck:
+    """A request that comes twice has one `attempt`, and gets the deck that it made the first time."""
     game = get_game(actor, game.slug)
     deck = Deck(
-        owner=require_user(actor),
+        owner=(owner := require_user(actor)),
         game=game,
         name=name,
-        visibility=visibility,
+        visibility=require_visibility(visibility),
         notes=notes,
         choices=dict(cards.choices),
+        locked_cards=sorted(card.id for card in locked) or None,
     )
-    return save_version(actor, deck, _format(game, format), cards, note)
+    chosen = _format(game, format)
+    if attempt:
+        locked_rulebook(chosen)  # so that the second waits for the first
+        if made := deck_made_by(owner, game, attempt):
+            return made
+        deck.key = key_for("deck", owner, game, attempt)
+    save_version(actor, deck, chosen, cards, note, attempt=attempt)
+    if tags:
+        store_tags(deck, tags)
+    return deck
+
+
+def deck_made_by(owner: User, game: Game, attempt: str) -> Deck | None:
+    return game.decks.filter(key=key_for("deck", owner, game, attempt)).first()
+
+
+def key_for(kind: str, owner: User, game: Game, attempt: str) -> str:
+    """The address of what an attempt makes. Nobody can work it out from the attempt."""
+    return salted_hmac(f"{kind} key", f"{owner.pk} {game.pk} {attempt}", algorithm="sha256").hexdigest()[:24]
 
 
 @transaction.atomic
@@ -108,29 +143,44 @@ def update_deck(
     clear_art: Collection[decklist.Entry] = (),
     choices: Choices | None = None,
     clear_values: Collection[decklist.Entry] = (),
+    tags: Sequence[str] | None = None,
+    locked: Collection[Card] | None = None,
+    share_history: bool | None = None,
+    attempt: str = "",
 ) -> Deck:
     """Change what is given. `revision` is the one that the caller last saw, or None to save over any.
 
     A line that picks no art keeps what is stored for its card and zone, unless it is among `clear_art`.
     Its values are kept likewise. The stored choices stay unless `choices` is given, or `cards` has some.
+    Tags, locks and `share_history` are no part of a version. With the last false, others see the deck's
+    history only from this save on.
     """
     require_owner(actor, deck)
     if not Game.objects.visible_to(actor).filter(pk=deck.game_id).exists():
         raise PermissionDenied(GAME_CLOSED)
     chosen = _format(deck.game, format) if format else deck.format
     locked_rulebook(chosen)  # always before the deck's own lock, or two writers could wait on each other
-    locked = _lock(deck, revision)
-    if visibility not in (None, locked.visibility, Visibility.PRIVATE):
-        _refuse_hidden(locked, "shared")
+    held = _lock(deck, revision)
+    if visibility is not None and require_visibility(visibility) not in (held.visibility, Visibility.PRIVATE):
+        refuse_hidden(held, "shared")
     for field, value in (("name", name), ("visibility", visibility), ("notes", notes)):
         if value is not None:
-            setattr(locked, field, value)
+            setattr(held, field, value)
     if choices is not None:
-        locked.choices = dict(choices)
+        held.choices = dict(choices)
     elif cards and cards.choices:
-        locked.choices = dict(cards.choices)
-    save_version(actor, locked, chosen if format else locked.format, cards, note, clear_art, clear_values)
+        held.choices = dict(cards.choices)
+    chosen = chosen if format else held.format
+    save_version(actor, held, chosen, cards, note, clear_art, clear_values, attempt)
+    stored = Deck.objects.filter(pk=deck.pk)
+    if tags is not None:
+        store_tags(held, tags)
+    if locked is not None and (ids := sorted(card.id for card in locked) or None) != held.locked_cards:
+        stored.update(locked_cards=ids)
+    if share_history is not None:
+        stored.update(first_shared_revision=0 if share_history else held.revision)
     deck.refresh_from_db()
+    deck.game.viewer = actor
     return deck
 
 
@@ -147,9 +197,9 @@ def delete_earlier_versions(*, actor: Actor, deck: Deck, revision: int | None = 
     return deck.revisions.filter(number__lt=_lock(deck, revision).revision).delete()[0]
 
 
-def copy_deck(*, actor: Actor, deck: Deck) -> Deck:
+def copy_deck(*, actor: Actor, deck: Deck, attempt: str = "") -> Deck:
     deck = get_deck(actor, deck.key)
-    _refuse_hidden(deck, "copied")
+    refuse_hidden(deck, "copied")
     return create_deck(
         actor=actor,
         game=deck.game,
@@ -158,6 +208,7 @@ def copy_deck(*, actor: Actor, deck: Deck) -> Deck:
         format=deck.format.slug,
         notes=deck.notes,
         note=f"Copied from “{deck.name}”",
+        attempt=attempt,
     )
 
 
@@ -236,7 +287,7 @@ def _lock(deck: Deck, revision: int | None) -> Deck:
     return locked
 
 
-def _refuse_hidden(deck: Deck, use: str) -> None:
+def refuse_hidden(deck: Deck, use: str) -> None:
     if deck.is_hidden:
         message = f"A moderator has hidden this deck. It cannot be {use} until they unhide it."
         raise Conflict(Problem("deck_hidden", message))

@@ -16,7 +16,10 @@ from accounts.tokens import create_token
 from authoring.games import create_game
 from cards.models import Game
 from cards.services import save_card
+from deckwright.core.memo import Memo
+from metagame import usage_cache
 from tests.bundled_rows import store_bundled
+from tests.players.league import make_league
 from tests.support import PASSWORD, SHARED_DATA, Outcome, load_netrunner
 
 pytest_plugins = ["tests.database_tests", "tests.sites.fixtures"]
@@ -95,6 +98,14 @@ def bundled(db):
 @pytest.fixture
 def monsuno(bundled):
     return bundled("monsuno")
+
+
+@pytest.fixture
+def league(db, settings, tmp_path, monkeypatch):
+    """With nothing learnt from an earlier test's game of the same id."""
+    settings.MEDIA_ROOT = tmp_path / "media"
+    monkeypatch.setattr(usage_cache, "_HELD", Memo(size=4))
+    return make_league()
 
 
 @pytest.fixture

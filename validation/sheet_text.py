@@ -15,7 +15,7 @@ from deckwright.sheets.tables import HEADER_WITHIN
 NAME_HEADINGS = (*USUAL["name"], "cards", *USUAL["card"], "slug")
 
 
-def sheet_text(content: bytes, notes: list[Problem]) -> str:
+def sheet_text(content: bytes, notes: list[Problem], limit: str = "body_bytes") -> str:
     """A file as the text that pasting it would give, with each row on the line of its number."""
     LIMITS.enforce("upload_bytes", len(content), "The file has {} bytes")
     if archives.is_zip(content):
@@ -24,7 +24,7 @@ def sheet_text(content: bytes, notes: list[Problem]) -> str:
                 raise refuse("not_a_sheet", "This is a zip. Send the sheet itself.")
             workbooks.check_parts(archive, notes, "")
     elif not content.startswith(workbooks.OLD_WORKBOOK):
-        return within_limit(decode(content))
+        return within_limit(decode(content), limit)
     grids = workbooks.read_grids(content, notes, "")
     headed = [each for each in grids if any(is_header(cells) for _, cells in each[1][:HEADER_WITHIN])]
     if len(headed or grids) > 1:
@@ -34,11 +34,11 @@ def sheet_text(content: bytes, notes: list[Problem]) -> str:
     csv.writer(text, delimiter="\t", lineterminator="\n").writerows(
         [" ".join(cell.split()) for cell in rows.get(number, ())] for number in range(1, max(rows) + 1)
     )
-    return within_limit(text.getvalue())
+    return within_limit(text.getvalue(), limit)
 
 
-def within_limit(text: str) -> str:
-    LIMITS.enforce("body_bytes", len(text), "The sheet has {} characters")
+def within_limit(text: str, limit: str = "body_bytes") -> str:
+    LIMITS.enforce(limit, len(text), "The sheet has {} characters")
     return text
 
 

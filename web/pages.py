@@ -1,5 +1,6 @@
 """What every page's view shares: the throttle, and turning a refusal into words."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
@@ -14,6 +15,7 @@ from django.shortcuts import render
 from cards.languages import remember_language
 from config.api.throttling import COUNTED
 from config.rate_limits import client_of, seconds_to_wait
+from decks.models import ATTEMPT_LENGTH
 from deckwright.core.problems import Conflict, InputError, Problem
 
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
@@ -83,6 +85,11 @@ def reporting(request: HttpRequest) -> Iterator[None]:
 def posted(request: HttpRequest) -> QueryDict | None:
     """A form's data: None unless it was sent, so that even an empty one is checked."""
     return request.POST if request.method == "POST" else None
+
+
+def attempt_of(request: HttpRequest) -> str:
+    """What `{% attempt %}` put in a form. A form that is sent twice sends the same."""
+    return re.sub(r"[^0-9a-z-]", "", request.POST.get("attempt", ""))[:ATTEMPT_LENGTH]
 
 
 def wants_fragment(request: HttpRequest) -> bool:

@@ -16,6 +16,7 @@ from rest_framework.request import Request
 from accounts.actors import Actor
 from cards.catalogue_cache import open_catalogue
 from cards.editing import get_game, require_maintainer
+from cards.figures import READ_FIGURES
 from cards.languages import asked_language
 from cards.models import Game
 from deckwright import __version__
@@ -76,6 +77,9 @@ def cached_by_revision(method: Callable[..., HttpResponseBase]) -> Callable[...,
         meta = request._request.META
         fresh = tag in meta.get("HTTP_IF_NONE_MATCH", "")
         response = HttpResponseNotModified() if fresh else method(view, request, **kwargs)
+        if READ_FIGURES in meta:  # which change while the catalogue stands
+            response.headers["Cache-Control"] = "private, no-store"
+            return response
         response.headers["ETag"] = f"W/{tag}"
         response.headers["Cache-Control"] = (
             "private, no-cache" if "HTTP_AUTHORIZATION" in meta else "public, no-cache"

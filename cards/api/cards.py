@@ -14,6 +14,7 @@ from cards import models, services
 from cards.api.base import LANG, NOT_MODIFIED, MaintainedView, actor_of, cached_by_revision
 from cards.api.serializers import CardPageSerializer, CardSerializer
 from cards.catalogue_cache import catalogue_of
+from cards.figures import vocabulary_for
 from cards.redirects import to_current_slug
 from cards.symbols import new_symbols
 from config.api.errors import problem_as_json
@@ -31,7 +32,8 @@ SEARCH_PARAMETERS = [
     OpenApiParameter(
         "q",
         description="A query; `syntax/` has this game's fields. Any field is also a plain filter, "
-        "as in `cost=3` or `cost__lte=3` (`lt`, `lte`, `gt`, `gte`, `ne`, `exact`, `in`, `isnull`).",
+        "as in `cost=3` or `cost__lte=3` (`lt`, `lte`, `gt`, `gte`, `ne`, `exact`, `in`, `isnull`). "
+        "`owned` is your copies, and `popularity` the percentage of public decks that hold the card.",
         examples=[
             OpenApiExample("Everything", ""),
             OpenApiExample("Words and fields", "fire text:draw -has:type"),
@@ -47,7 +49,7 @@ ORDERING = OpenApiParameter("ordering", description="Fields, such as `-cost,name
 
 
 def search_of(catalogue: Catalogue, request: Request) -> Results:
-    return search(catalogue, request.query_params.lists())
+    return search(catalogue, request.query_params.lists(), vocabulary_for(request, catalogue))
 
 
 def as_found(results: Results, cards: list[Card]) -> list[bytes]:

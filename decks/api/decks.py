@@ -14,13 +14,15 @@ from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts.actors import Actor
 from cards.api.base import actor_of
 from cards.catalogue_cache import catalogue_of
 from cards.editing import get_game
 from config.api.views import validated
 from decks import services
 from decks.api import serializers
-from decks.filters import DeckFilter
+from decks.filing import favourites_among, set_favourite, tags_of
+from decks.filters import DeckFilter, searched_decks
 from decks.history import as_of_today
 from decks.models import Deck, Revision
 from decks.rejudging import must_rejudge
@@ -44,7 +46,9 @@ DECK_ID = OpenApiParameter("id", str, OpenApiParameter.PATH, description="The de
 _MOMENT = DateTimeField()
 
 
-def decks_as_json(decks: Iterable[Deck], **options: Any) -> list[dict[str, Any]]:
+def decks_as_json(decks: Iterable[Deck], reader: Actor | None = None, **options: Any) -> list[dict[str, Any]]:
+    decks = list(decks)
+    tags, favourites = tags_of(reader, decks), favourites_among(reader, decks)
     return [
         {
             "id": deck.key,
@@ -55,6 +59,8 @@ def decks_as_json(decks: Iterable[Deck], **options: Any) -> list[dict[str, Any]]
             "hidden": deck.is_hidden,
             "revision": deck.revision,
             "notes": deck.notes,
+            "tags": tags.get(deck.pk, []),
+            "favourite": deck.pk in favourites,
             "created_at": _MOMENT.to_representation(deck.created_at),
             "updated_at": _MOMENT.to_representation(deck.updated_at),
             **verdict.as_json(),
@@ -69,7 +75,9 @@ def _translated(request: Request, deck: Deck, answer: dict[str, Any]) -> dict[st
 
 
 def _answer(request: Request, deck: Deck, status: int = 200, **options: Any) -> Response:
-    return Response(_translated(request, deck, decks_as_json([deck], **options)[0]), status=status)
+    return Response(
+        _translated(request, deck, decks_as_json([deck], actor_of(request), **options)[0]), status=status
+    )
 
 
 def _saved(request: Request, deck: Deck, sent: DeckList | None, status: int = 200) -> Response:
@@ -94,9 +102,11 @@ class DecksView(GenericAPIView):
     )
     @long_work("Finding decks", when=must_rejudge)
     def get(self, request: Request) -> Response:
-        decks = Deck.objects.listed_for(actor_of(request)).prefetch_related("game", "format", "owner")
+        decks = searched_decks(actor_of(request), request.query_params).prefetch_related(
+            "game", "format", "owner"
+        )
         page: Any = self.paginate_queryset(self.filter_queryset(decks))
-        answers = zip(page, decks_as_json(page), strict=True)
+        answers = zip(page, decks_as_json(page, actor_of(request)), strict=True)
         return self.get_paginated_response([_translated(request, *each) for each in answers])
 
     @extend_schema(
@@ -120,7 +130,7 @@ class DecksView(GenericAPIView):
             name=given.get("name") or sent.name or "Untitled deck",
             cards=sent,
             format=sent.format,
-            **{field: given[field] for field in ("visibility", "notes") if field in given},
+            **{field: given[field] for field in ("visibility", "notes", "tags") if field in given},
         )
         return _saved(request, deck, sent, 201)
 
@@ -217,6 +227,25 @@ class CopyView(DeckBaseView):
         return _answer(request, services.copy_deck(actor=actor_of(request), deck=self.deck), 201)
 
 
+class FavouriteView(DeckBaseView):
+    kept_methods = ("DELETE",)
+
+    @extend_schema(
+        operation_id="decks_favourite",
+        summary="Add a deck to your favourites",
+        request=None,
+        responses={204: None},
+    )
+    def put(self, request: Request, id: str) -> Response:
+        set_favourite(actor=actor_of(request), deck=self.deck, favourite=True)
+        return Response(status=204)
+
+    @extend_schema(operation_id="decks_unfavourite", summary="Take it out of them", responses={204: None})
+    def delete(self, request: Request, id: str) -> Response:
+        set_favourite(actor=actor_of(request), deck=self.deck, favourite=False)
+        return Response(status=204)
+
+
 class RevisionsView(DeckBaseView):
     kept_methods = (*SAFE_METHODS, "DELETE")
     queryset = Revision.objects.none()
@@ -227,7 +256,7 @@ class RevisionsView(DeckBaseView):
         responses=serializers.RevisionSerializer(many=True),
     )
     def get(self, request: Request, id: str) -> Response:
-        page = as_of_today(self.deck, self.paginate_queryset(self.deck.revisions.all()) or ())
+        page = as_of_today(self.deck, self.paginate_queryset(services.shown_revisions(self.deck)) or ())
         versions = serializers.RevisionSerializer(page, many=True).data
         return self.get_paginated_response([_translated(request, self.deck, each) for each in versions])
 

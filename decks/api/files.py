@@ -23,6 +23,7 @@ from rest_framework.views import APIView
 from cards.api.base import GameView
 from cards.api.cards import ORDERING, SEARCH_PARAMETERS
 from cards.catalogue_cache import catalogue_of, is_public_game
+from cards.figures import vocabulary_for
 from cards.languages import asked_language
 from config.api.throttling import HeavyThrottle, Throttle
 from config.api.views import download, validated
@@ -195,7 +196,7 @@ class PrintView(GameView):
     def get(self, request: Request, game: str) -> HttpResponse:
         filters = [(name, values) for name, values in request.query_params.lists() if name != "copies"]
         catalogue = asked_language(request, self.catalogue)
-        cards = search(catalogue, filters)
+        cards = search(catalogue, filters, vocabulary_for(request, catalogue))
         copies = validated(CopiesSerializer, request.query_params).get("copies")
         export = print_cards(catalogue, cards, _paper(request), copies)
         return download(export.content, export.content_type, export.filename)

@@ -25,6 +25,8 @@ class DeckSerializer(VerdictSerializer):
     hidden = serializers.BooleanField(help_text="By a moderator. It is then not shared with anyone.")
     revision = serializers.IntegerField()
     notes = serializers.CharField(allow_blank=True)
+    tags = serializers.ListField(child=serializers.CharField(), help_text="Empty to all but its owner.")
+    favourite = serializers.BooleanField(help_text="Whether it is among yours.")
     created_at = serializers.DateTimeField()
     updated_at = serializers.DateTimeField()
     judged = serializers.BooleanField(
@@ -44,6 +46,13 @@ class DeckFieldsSerializer(serializers.Serializer):
     visibility = serializers.ChoiceField(Visibility.values, required=False, help_text="Private at first.")
     notes = serializers.CharField(
         required=False, allow_blank=True, trim_whitespace=False, help_text="Markdown."
+    )
+    tags = serializers.ListField(
+        child=serializers.CharField(allow_blank=True), required=False, help_text="Only you see them."
+    )
+    share_history = serializers.BooleanField(
+        required=False,
+        help_text="False keeps the versions before this save from everyone else; true shows them all again.",
     )
     game = serializers.CharField(required=False, help_text="The game's slug; it cannot change.")
     revision = serializers.IntegerField(
@@ -67,6 +76,7 @@ class DeckChangeSerializer(DeckFieldsSerializer, DeckCardsSerializer):
 class NewDeckSerializer(DeckChangeSerializer):
     game = serializers.CharField(help_text="The game's slug.")
     revision: Any = None
+    share_history: Any = None
 
 
 class LastReadSerializer(serializers.Serializer):

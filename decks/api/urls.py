@@ -8,6 +8,7 @@ urlpatterns = [
     path("decks/", decks.DecksView.as_view(), name="deck-list"),
     path("decks/<str:id>/", decks.DeckView.as_view(), name="deck-detail"),
     path("decks/<str:id>/copy/", decks.CopyView.as_view(), name="deck-copy"),
+    path("decks/<str:id>/favourite/", decks.FavouriteView.as_view(), name="deck-favourite"),
     path("decks/<str:id>/revisions/", decks.RevisionsView.as_view(), name="revision-list"),
     path("decks/<str:id>/revisions/<int:number>/", decks.RevisionView.as_view(), name="revision-detail"),
     path(

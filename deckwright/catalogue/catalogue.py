@@ -27,7 +27,7 @@ from deckwright.definition.schema import Definition
 from deckwright.markup import markup_of
 from deckwright.query.binding import Vocabulary, bind
 from deckwright.query.dates import as_number
-from deckwright.query.fields import CHANGED, RELEASED, SET, SLUG, STATE, Field, Fields
+from deckwright.query.fields import CHANGED, RELEASED, SET, SLUG, STATE, Field, Fields, Figure
 from deckwright.query.parser import parse
 from deckwright.query.tree import And, Not, Or, Query, Test, leaves
 
@@ -212,8 +212,9 @@ class Catalogue:
         """In the order of `folded_names`."""
         return self.cards
 
-    def query(self, text: str) -> Query:
-        return bind(parse(text), self.vocabulary)
+    def query(self, text: str, vocabulary: Vocabulary | None = None) -> Query:
+        """`vocabulary` is this catalogue's own, with a site's figures."""
+        return bind(parse(text), vocabulary or self.vocabulary)
 
     def matching(self, query: Query) -> Mask:
         """Which rows a bound query selects, by any face. The mask may be shared: never change it."""
@@ -244,6 +245,8 @@ class Catalogue:
 
     def numbers(self, field: Field) -> NDArray[np.float64]:
         """A number field by row; NaN for a symbol or an absent value."""
+        if isinstance(field, Figure):
+            return field.numbers
         if field is RELEASED:
             return self.memo.get("releases", lambda: first_releases(self.sets, self.cards))
         return self._by_row([segment.column(field).numbers for segment in self._segments])
@@ -288,6 +291,9 @@ class Catalogue:
             return mask_of([self.rows[card.slug]] if card else [], len(self))
         if field is CHANGED:
             return COMPARE[test.operand[0]](self.memo.get("change days", self._change_days), test.operand[1])
+        if isinstance(field, Figure):
+            sign, other = test.operand
+            return COMPARE[sign](field.numbers, self.numbers(other) if isinstance(other, Field) else other)
         if field is RELEASED or (test.kind == "compare" and test.operand[1] is RELEASED):
             if test.kind != "compare":
                 return ~np.isnan(self.numbers(RELEASED))

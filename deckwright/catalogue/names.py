@@ -16,7 +16,7 @@ from deckwright.core.problems import InputError, refuse
 from deckwright.core.text import fold, listed, slugify
 from deckwright.definition.values import show_value
 from deckwright.query.fields import NAME, NUMBER, SET, Field
-from deckwright.query.tree import And, Test
+from deckwright.query.tree import And, Query, Test
 
 _FACES = re.compile(r"\s*/+\s*")
 _QUALIFIED = re.compile(r"(.+) \([^()]*\)")
@@ -238,6 +238,14 @@ def printed_as(catalogue: Catalogue, set_code: str, number: str) -> list[Card]:
         for card in Results(catalogue, query, with_retired=True)
         if any((SET.key_of(each.set or ""), NUMBER.key_of(each.number)) == wanted for each in card.printings)
     ]
+
+
+def named_or_query(catalogue: Catalogue, text: str) -> Query:
+    """For a box that takes a name or a search. A card's whole name means that card, and no longer one."""
+    folded = fold(text)
+    if not (found := _named(catalogue, folded) or face_names(catalogue).get(folded)):
+        return catalogue.query(text)
+    return Test(NAME, "is", folded, f"“{text.strip() if found[0].faces else found[0].name}”")
 
 
 def _named(catalogue: Catalogue, folded: str) -> list[Card]:

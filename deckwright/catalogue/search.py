@@ -15,7 +15,8 @@ from deckwright.core.memo import Memo
 from deckwright.core.problems import placed
 from deckwright.core.text import fold, natural_key
 from deckwright.definition.values import show_value
-from deckwright.query.fields import NAME, SLUG, STATE, Field
+from deckwright.query.binding import Vocabulary
+from deckwright.query.fields import NAME, SLUG, STATE, Field, Figure
 from deckwright.query.filters import read_filters
 from deckwright.query.parser import check_text
 from deckwright.query.tree import And, Or, Query, Test
@@ -39,10 +40,12 @@ class Results(Sequence[Card]):
         among: Mask | None = None,
         *,
         with_retired: bool = False,
+        vocabulary: Vocabulary | None = None,
     ) -> None:
         self.catalogue = catalogue
         self.query = query
-        self._ordering = read_ordering(catalogue, ordering)
+        self.vocabulary = vocabulary or catalogue.vocabulary
+        self._ordering = read_ordering(catalogue, ordering, vocabulary)
         self.mask = catalogue.matching(query) if among is None else catalogue.matching(query) & among
         self.retired_left_out = 0
         if (unretired := catalogue.unretired) is not None and not (with_retired or _may_want_retired(query)):
@@ -106,20 +109,27 @@ class Results(Sequence[Card]):
         return order.take(found)
 
 
-def search(catalogue: Catalogue, parameters: Iterable[tuple[str, Sequence[str]]]) -> Results:
+def search(
+    catalogue: Catalogue,
+    parameters: Iterable[tuple[str, Sequence[str]]],
+    vocabulary: Vocabulary | None = None,
+) -> Results:
     """The search that a URL's `q`, plain filters and `ordering` ask for, given as `request.GET.lists()`."""
     pairs = [(name, value) for name, values in parameters for value in values]
-    return Results(catalogue, read_filters(pairs, catalogue.vocabulary), dict(pairs).get("ordering", ""))
+    query = read_filters(pairs, vocabulary or catalogue.vocabulary)
+    return Results(catalogue, query, dict(pairs).get("ordering", ""), vocabulary=vocabulary)
 
 
-def read_ordering(catalogue: Catalogue, text: str) -> Ordering:
+def read_ordering(catalogue: Catalogue, text: str, vocabulary: Vocabulary | None = None) -> Ordering:
     if not text:
         return ()
     ordering: dict[Field, bool] = {}
     with placed(field="ordering"):
         check_text(text)
         for name in filter(None, map(str.strip, text.split(","))):
-            ordering.setdefault(catalogue.fields.require(name.removeprefix("-")), name.startswith("-"))
+            key = name.removeprefix("-")
+            field = (vocabulary and vocabulary.figure(key)) or catalogue.fields.require(key)
+            ordering.setdefault(field, name.startswith("-"))
     return tuple(ordering.items())
 
 
@@ -187,6 +197,8 @@ def _sorted_rows(catalogue: Catalogue, ordering: Ordering) -> tuple[NDArray[np.i
         ranks[order] = np.arange(len(order))
         return order, ranks
 
+    if any(isinstance(field, Figure) for field, _ in ordering):
+        return build()
     return catalogue.memo.get("orderings", lambda: Memo(size=12)).get(ordering, build)
 
 
@@ -196,6 +208,8 @@ def _sort_keys(catalogue: Catalogue, field: Field, descending: bool) -> NDArray[
     if field is NAME:
         by_name = catalogue.name_order
         return sign * (np.arange(len(catalogue)) if by_name is None else by_name.argsort()).astype(np.float64)
+    if isinstance(field, Figure):
+        return sign * field.numbers
     if field.kind == "number":
         numbers = catalogue.numbers(field)
         rest = np.where(catalogue.matching_rule(Test(field, "has")), np.finfo(np.float64).max, np.inf)

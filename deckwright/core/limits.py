@@ -66,6 +66,12 @@ class Limits:
     account_jobs: int = 10
     job_seconds: float = 1800.0
     job_kept_minutes: int = 60
+    collection_rows: int = 100_000
+    account_owned_cards: int = 200_000
+    deck_tags: int = 20
+    account_favourites: int = 5_000
+    account_events: int = 500
+    event_players: int = 2_000
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str]) -> "Limits":

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -28,6 +29,14 @@ _NO = ("", "0", "false", "no", "n", "-", "falsch", "nein", "faux", "non", "falso
 
 def read_table(text: str, catalogue: Catalogue | None = None) -> ParsedDeck | None:
     """None for a text with no header row, which is then a plain list."""
+    if not (table := open_table(text, catalogue)):
+        return None
+    with closed_quotes(table[0]):
+        return _listing(*table)
+
+
+def open_table(text: str, catalogue: Catalogue | None = None) -> tuple[Any, list[str], Columns] | None:
+    """A reader of the rows under the header, the header, and what its columns hold."""
     for separator in _SEPARATORS:
         rows = _rows(text, separator)
         try:
@@ -40,13 +49,35 @@ def read_table(text: str, catalogue: Catalogue | None = None) -> ParsedDeck | No
             continue
         if columns.of.keys().isdisjoint(("name", "id", "number")):
             raise refuse("no_name_column", "No column is headed “Name” or “Card”.", line=rows.line_num)
-        try:
-            return _listing(rows, header, columns)
-        except csv.Error:
-            raise refuse("bad_csv", "A cell's quotes never close.", line=rows.line_num) from None
+        return rows, header, columns
     if catalogue is not None:
         _refuse_unknown_headings(catalogue, text)
     return None
+
+
+@contextmanager
+def closed_quotes(rows: Any) -> Iterator[None]:
+    try:
+        yield
+    except csv.Error:
+        raise refuse("bad_csv", "A cell's quotes never close.", line=rows.line_num) from None
+
+
+def body_rows(rows: Any, header: list[str]) -> Iterator[list[str]]:
+    """Without blank rows and repeats of the header."""
+    headings = [cell.strip().lower() for cell in header]
+    for written in filter(any, rows):
+        row = [unguard(cell.strip()) for cell in written[: len(header)]]
+        if [cell.lower() for cell in row] != headings:
+            yield row
+
+
+def line_of(row: list[str], columns: Columns, number: int, *, is_own: bool = False) -> FileLine | None:
+    """None for a row with nothing in the columns that are read."""
+    cells = {key: row[at] for key, at in columns.of.items() if at < len(row) and key != "choices"}
+    if not any(cell.strip("-: ") for cell in cells.values()):
+        return None
+    return _line(cells, number, is_own, tuple(islice(_hints(dict(enumerate(row)), columns), _MOST_HINTS)))
 
 
 def _rows(text: str, separator: str) -> Any:
@@ -57,19 +88,13 @@ def _listing(rows: Any, header: list[str], columns: Columns) -> ParsedDeck:
     listing = ParsedDeck("csv")
     is_own = tuple(header[: len(OWN_HEADER)]) == OWN_HEADER
     problems: list[Problem] = []
-    headings = [cell.strip().lower() for cell in header]
-    for written in filter(any, rows):
-        row = [unguard(cell.strip()) for cell in written[: len(header)]]
-        if [cell.lower() for cell in row] == headings:
-            continue
-        cells = {key: row[at] for key, at in columns.of.items() if at < len(row)}
-        choices = cells.pop("choices", "")
+    for row in body_rows(rows, header):
+        held = dict(enumerate(row))
+        choices = held.get(columns.of.get("choices", -1), "")
         if choices and all(choices != each.given for each in listing.choices[-1:]):
             listing.choices.append(Settings(choices, rows.line_num))
         with collecting(problems, line=rows.line_num):
-            if any(cell.strip("-: ") for cell in cells.values()):
-                held = dict(enumerate(row))
-                line = _line(cells, rows.line_num, is_own, tuple(islice(_hints(held, columns), _MOST_HINTS)))
+            if line := line_of(row, columns, rows.line_num, is_own=is_own):
                 listing.lines += [line] if line.marked else _by_zone(line, held, columns)
         size = max(len(listing.lines) + len(problems), len(listing.choices))
         LIMITS.enforce("deck_lines", size, "The deck has at least {} lines")

@@ -33,7 +33,7 @@ def read_deck_file(
 ) -> DeckList:
     """The deck in a file or a pasted list. The refusal lists every line that names no card."""
     with placed(file=filename or None):
-        listing = read_listing(content, _letters_in_names(catalogue), catalogue)
+        listing = read_listing(content, letters_in_names(catalogue), catalogue)
         deck = resolve_listing(catalogue, listing, gap_starts_sideboard=gap_starts_sideboard)
     return deck if deck.name else replace(deck, name=PureWindowsPath(filename).stem)
 
@@ -71,5 +71,5 @@ def read_listing(
     return own or read_table(text, catalogue) or read_text(text)
 
 
-def _letters_in_names(catalogue: Catalogue) -> set[str]:
+def letters_in_names(catalogue: Catalogue) -> set[str]:
     return catalogue.memo.get("letters", lambda: set("".join(card.name for card in catalogue.cards)))

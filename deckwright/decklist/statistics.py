@@ -11,6 +11,7 @@ from math import comb
 from typing import Any
 
 from deckwright.catalogue import Catalogue, Mask
+from deckwright.catalogue.names import named_or_query
 from deckwright.catalogue.search import value_order
 from deckwright.core.card import Card
 from deckwright.core.limits import LIMITS
@@ -109,7 +110,7 @@ def draw_odds(
     wants = []
     for index, (text, at_least) in enumerate(wanted):
         with collecting(problems, field=f"wanted.{index}.query"):
-            query = catalogue.query(text)
+            query = named_or_query(catalogue, text)
             masks.append(catalogue.matching(query))
             matches = [entry for entry in pile if masks[-1][catalogue.rows[entry.card.slug]]]
             wants.append(Want(text, describe(query), at_least, _size(matches)))

@@ -9,7 +9,7 @@ from deckwright.core.problems import InputError, refuse
 from deckwright.core.text import fold, listed, nearest
 from deckwright.definition.values import parse_number, read_choice, read_flag, show_value
 from deckwright.query.dates import bind_date
-from deckwright.query.fields import BANNED, CHANGED, LEGAL, NAME, RELEASED, STATE, Field, Fields
+from deckwright.query.fields import BANNED, CHANGED, LEGAL, NAME, RELEASED, STATE, Field, Fields, Figure
 from deckwright.query.regex import compile_regex
 from deckwright.query.tree import EVERYTHING, NOTHING, And, Not, Or, Query, Term, Test, leaves
 
@@ -28,6 +28,12 @@ class Vocabulary:
     # A choice field's values by key, so that a search can call out a typo. None where any value may be asked.
     known_values: Callable[[Field], Mapping[str, str] | None] = lambda field: None
     choices: Collection[Field] = ()  # which a rule's query may read, as `choice.key`
+    figures: Mapping[str, Callable[[], Figure]] | None = None  # each is read only if it is named
+
+    def figure(self, name: str) -> Figure | None:
+        """A field of the game's own takes the name over."""
+        read = self.figures and self.figures.get(name.lower())
+        return read() if read and not self.fields.find(name) else None
 
 
 def bind(query: Query, vocabulary: Vocabulary) -> Query:
@@ -93,8 +99,11 @@ def _bind_term(term: Term, vocabulary: Vocabulary) -> Query:
     elif name == CHANGED.key and not vocabulary.fields.find(name):
         _require_search(name, term, vocabulary)
         test = bind_date(CHANGED, term.operator, term.value)
+    elif figure := vocabulary.figure(name):
+        test = _bind_figure(figure, term, vocabulary.fields)
     else:
-        field = vocabulary.fields.require(name, also=(*_SPECIAL, CHANGED.key), position=term.position)
+        also = (*_SPECIAL, CHANGED.key, *(vocabulary.figures or ()))
+        field = vocabulary.fields.require(name, also=also, position=term.position)
         is_date = field is RELEASED
         test = (
             bind_date(field, term.operator, term.value) if is_date else _bind_field(field, term, vocabulary)
@@ -106,10 +115,18 @@ def _bind_special(name: str, term: Term, vocabulary: Vocabulary) -> Test:
     if term.operator in _ORDERED:
         raise refuse("bad_operator", f"Write {name}:{term.value}.", position=term.position)
     if name == "has":
+        if figure := vocabulary.figure(term.value):
+            return Test(figure, "compare", (">", 0), "0")
         return Test(vocabulary.fields.require(term.value), "has")
     _require_search(name, term, vocabulary)
     slug = read_choice(term.value, tuple(vocabulary.formats))
     return Test(LEGAL if name == "legal" else BANNED, "status", slug, slug)
+
+
+def _bind_figure(figure: Figure, term: Term, fields: Fields) -> Test:
+    if term.style == "regex" or (test := _bind_number(figure, term, fields)).kind != "compare":
+        raise refuse("not_a_number", f"“{term.value}” is not a number; write it like {figure.key}>0.")
+    return test
 
 
 def _require_search(name: str, term: Term, vocabulary: Vocabulary) -> None:

@@ -75,6 +75,13 @@ class Field:
         return fold(value) if self.kind == "text" else _label_key(value)
 
 
+@dataclass(frozen=True, eq=False)
+class Figure(Field):
+    """A number that a site keeps beside each card, such as the copies owned. Only a search can name one."""
+
+    numbers: Any = None  # an array, by the catalogue's rows
+
+
 _label_key = lru_cache(maxsize=4096)(fold_label)
 
 NAME = Field("name", "name", "text", "card", ("n",))

@@ -31,6 +31,7 @@ from deckwright.rules.verdict import Violation
 BUDGETS = (100, 10_000)
 _MANY_CARDS, _FEW_CARDS = 2_500, 150
 _SETTINGS_RANKED = 64
+_UNUSUAL = 0.02  # the most that a card is liked when no like deck plays it
 _TIE_NODES = 50  # spent on choosing among equal repairs before only their length is pursued
 
 __all__ = ["BUDGETS", "Leaders", "Search", "leader_options"]
@@ -76,6 +77,26 @@ class Search:
         except OutOfTime:
             self.proved = False
         self.proved &= self._settings.complete
+
+    def follow(self, usual: Mapping[int, Sequence[float]], deadline: float) -> None:
+        """Of the repairs as short as the best, with its leaders, take the one whose copies are most usual."""
+        assert self.best is not None
+        task, self._deadline, self._solving = self._task, deadline, self._setting
+        like, held = task.likeness * _UNUSUAL, list({row for row, _, _ in task.lines})
+        like[held] = [(task.likeness[row] + usual.get(row, [0])[0]) / 2 for row in held]
+        self._task = task = replace(task, likeness=like, usual=usual)
+        taken = [row for row, _, _ in self._rulebook.lines(self.best)]
+        few = replace(
+            task, leaders=self._leaders, allowed=task.allowed & mask_of([*usual, *taken], len(like))
+        )
+        with suppress(OutOfTime):
+            while True:
+                with suppress(_Unheeded):
+                    model = Model(
+                        *self._checks(self._leaders, self._setting), few, int(self._length), deadline
+                    )
+                    self._try(model, self._length, is_better=True)
+                    return
 
     def heed_warnings(self) -> None:
         """Rid the best deck of each warning in turn, where that takes no more changes and brings no other."""
@@ -187,7 +208,7 @@ class Search:
         self._offer(model, solution)
         self.proved &= solution.bound == math.inf or solution.bound > self._length - 0.95
 
-    def _try(self, model: Model, longest: float) -> float:
+    def _try(self, model: Model, longest: float, *, is_better: bool = False) -> float:
         """Look briefly for a repair of cards like the deck's, and give the bound on its cost."""
         program, stock = model.program, model.stock
         if longest < math.inf:
@@ -195,10 +216,11 @@ class Search:
         # Every dislike is at most 1, so that all of them together weigh less than half a change.
         weight = 0.5 / (program.bounds(stock.changes)[1] + 1)
         solution = program.minimise(stock.changes + stock.dislike * weight, gap=weight / 50, nodes=_TIE_NODES)
-        self._offer(model, solution)
+        self._offer(model, solution, is_better=is_better)
         return solution.bound
 
-    def _offer(self, model: Model, solution: Solution) -> None:
+    def _offer(self, model: Model, solution: Solution, *, is_better: bool = False) -> None:
+        """`is_better` says that it wins a tie. `heed_warnings` is then left to see to its warnings."""
         if solution.values is not None:
             lines = list(model.stock.lines(solution))
             deck = self._deck(lines, values_json(self._solving.choices))
@@ -212,7 +234,8 @@ class Search:
                 self._settings.heeded |= bearers
                 raise _Unheeded
             warned = {warning.rule for warning in verdict.warnings}
-            if verdict.legal and (length, len(warned)) < (self._length, len(self._warned)):
+            wins = (length, -1 if is_better else len(warned)) < (self._length, len(self._warned))
+            if verdict.legal and wins:
                 self.best, self._length, self._warned = verdict.deck, length, warned
                 self._leaders, self._setting = model.leaders, self._solving
 

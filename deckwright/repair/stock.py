@@ -1,9 +1,10 @@
 """The cards that a repair may move, as variables. Cards that no rule can tell apart share theirs."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,7 @@ from deckwright.core.limits import LIMITS
 from deckwright.repair.program import Linear, Program, Solution, total, weighted
 from deckwright.rules.amounts import Check, Overflow, Tally, parts
 from deckwright.rules.caps import plain_caps
-from deckwright.rules.evaluator import Evaluator, IndexedEntry
+from deckwright.rules.evaluator import Evaluator, IndexedEntry, number_kinds
 from deckwright.rules.groups import ALONE
 
 
@@ -28,6 +29,22 @@ class Task:
     leaders: Mapping[str, int | None] = field(default_factory=dict)  # the only card that each zone is to hold
     kept: frozenset[tuple[int, str]] = frozenset()  # the rows, with their zones, of which a copy must stay
     kinds: NDArray[np.intp] | None = None  # which cards are alike, where not as the evaluator has it
+    owned: "Owned | None" = None
+    # By row: how usual a first, second and further copy of a card is in decks like this one, from 0 to 1.
+    usual: Mapping[int, Sequence[float]] = field(default_factory=dict)
+
+
+class Owned(NamedTuple):
+    """The most copies of each card that some zones may hold together."""
+
+    zones: tuple[str, ...]
+    copies: NDArray[np.float64]
+
+    def covers(self, lines: Sequence[IndexedEntry]) -> bool:
+        held: Counter[int] = Counter()
+        for row, zone, copies in lines:
+            held[row] += copies * (zone in self.zones)
+        return all(copies <= self.copies[row] for row, copies in held.items())
 
 
 @dataclass(eq=False)
@@ -53,25 +70,28 @@ class Stock:
             if isinstance(part, Tally)
         ]
         self._caps = list(plain_caps(checks))
+        kinds = evaluator.kinds if task.kinds is None else task.kinds
+        if task.owned:
+            self._caps.append((*task.owned, np.ones(len(kinds), dtype=bool)))
+            kinds = number_kinds([kinds, task.owned.copies])
         self._held: dict[int, dict[str, int]] = defaultdict(dict)
         for row, zone, copies in task.lines:
             self._held[row][zone] = copies
         self._most = {zone: self._most_in(zone, accepts) for zone, accepts in evaluator.accepts.items()}
         read = {zone for tally in self._tallies for zone in tally.zones}
         self._open = [zone for zone in evaluator.accepts if zone in read and zone not in task.leaders]
-        self._moves: list[
-            tuple[float, Linear]
-        ] = []  # each variable that counts as changes, with how unwelcome it is
-        own = sorted({*self._held, *(row for row in task.leaders.values() if row is not None)})
+        self._moves: list[tuple[float, Linear]] = []  # what counts as changes, with how unwelcome it is
+        self._welcome: list[tuple[float, Linear]] = []  # added copies that are usual, with how much
+        own = sorted({*self._held, *task.usual, *(row for row in task.leaders.values() if row is not None)})
         self.lots = [self._lot([row]) for row in own]
-        for rows in self._interchangeable(evaluator.kinds if task.kinds is None else task.kinds, own):
+        for rows in self._interchangeable(kinds, own):
             if self._can_merge(rows[0], checks):
                 self.lots.append(self._lot(rows))
             else:
                 self.lots += [self._lot([row]) for row in rows]
         self.rows = np.array([lot.rows[0] for lot in self.lots], dtype=np.intp)
         self.changes = total(move for _, move in self._moves)
-        self.dislike = weighted(self._moves)
+        self.dislike = weighted(self._moves) - weighted(self._welcome)
 
     def used(self, lot: Lot) -> Linear:
         """How many different cards the deck takes from a lot of several."""
@@ -148,6 +168,7 @@ class Stock:
     def _lot(self, rows: Sequence[int]) -> Lot:
         program, task, row = self._program, self._task, rows[0]
         held, like, lot = self._held.get(row, {}), task.likeness.item(row), Lot(rows, [])
+        usual, additions = task.usual.get(row), []
         for zone, most_by_row in self._most.items():
             have, leads = held.get(zone, 0), task.leaders.get(zone) == row
             if not (have or leads or zone in self._open):
@@ -156,7 +177,8 @@ class Stock:
             copies = Linear({}, have)
             if task.allowed[row] and most > have and (leads or zone in self._open):
                 added = program.variable(0, min((most - have) * len(rows), program.budget), spends=True)
-                self._moves.append((1 - like, added))
+                self._moves.append((1 if usual else 1 - like, added))
+                additions.append(added)
                 copies += added
             if have and row not in task.locked:
                 removed = program.variable(max(have - most, 0), have)
@@ -173,7 +195,17 @@ class Stock:
             if len(within := lot.within(zones)) > 1:
                 lot.caps.append((zones, cap))
                 program.require(total(within), highest=cap * len(rows))
+        if usual and additions:
+            self._credit(total(additions), usual[sum(held.values()) :])
         return lot
+
+    def _credit(self, added: Linear, shares: Sequence[float]) -> None:
+        """Each further copy is worth no more than the last, so the solver fills these steps in order."""
+        steps = [
+            (share, self._program.variable(0, count, grain=1)) for share, count in Counter(shares).items()
+        ]
+        self._program.require(total(step for _, step in steps) - added, highest=0)
+        self._welcome += steps
 
 
 def _is_alone(members: Tally, row: int) -> bool:

@@ -80,6 +80,15 @@ class RoomFinder:
             self._fitting.add(kind)
         return message
 
+    def fits(self, row: int, zone: str) -> bool:
+        """Whether there is room for one more copy. Quicker than `refusal`, as it finds no words."""
+        if not self._judge.accepts[zone][row]:
+            return False
+        if (kind := self._kind(row, zone)) not in self._fitting and self._excess(IndexedEntry(row, zone, 1)):
+            return False
+        self._fitting.add(kind)
+        return True
+
     def addable(self, zone: str | None) -> Mask:
         judge, catalogue = self._judge, self._judge.catalogue
         apart = mask_of(list(self._held), len(catalogue))

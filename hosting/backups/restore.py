@@ -1,6 +1,7 @@
 """Putting a backup in place of the database's contents, in one transaction."""
 
 import json
+import shutil
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -26,6 +27,7 @@ from deckwright.core.problems import refuse
 from hosting.backups import FORMAT_VERSION, MANIFEST, MEDIA, table_file
 from jobs.models import Job
 from jobs.queue import forget
+from metagame.lessons import lessons_folder
 
 _BATCH = 2000
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, LookupError, ValueError, TypeError)
@@ -71,6 +73,7 @@ def restore_backup(path: Path, *, replace: bool) -> Manifest:
             for name in manifest.images:
                 store_image(archive.read(MEDIA + name))
             forget(Job.objects.all())  # an account's number may now be someone else's
+    shutil.rmtree(lessons_folder(), ignore_errors=True)  # and likewise a game's
     return manifest
 
 

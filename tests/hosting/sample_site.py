@@ -71,11 +71,14 @@ def fill(site: Site):
                 f"/api/v1/matches/{match['id']}/actions/", {"action": match["actions"][0]["id"]}
             )
         more_routes = _run_a_game(server.client(site.token("designer")), player, editor)
+        more_routes += _play(player, deck)
         image = player.json(f"{GAME}/cards/?q=seance")["results"][0]["printings"][0]["image"]
     (icons := site.folder / "harbour" / "icons").mkdir(parents=True)
     Image.new("RGB", (6, 6), "gold").save(icons / "coin.png")
     site.manage("import_cards", "harbour", icons.parent)
     site.python(_PICTURES)
+    (sheet / "old.txt").write_text("2 Lock\n")
+    site.manage("import_decks", "monsuno", sheet / "old.txt")
     routes = [
         *more_routes,
         "/api/v1/games/mine/",
@@ -123,6 +126,18 @@ def _run_a_game(designer, player, editor):
     editor.ok("/api/v1/site/", {"name": "Harbour Club", "featured": ["harbour"]}, "PATCH")
     of_card = [f"{game}/cards/tern/{part}" for part in ("?lang=de", "rulings/", "history/")]
     return [*of_card, lists, f"{game}/releases/", f"{game}/members/", f"/api/v1/decks/{deck}/"]
+
+
+def _play(player, deck):
+    """What a player keeps besides decks."""
+    player.ok(f"{GAME}/collection/", {"sets": {"core": 2}, "cards": {"lock": 3}}, "PUT")
+    player.ok(f"/api/v1/decks/{deck}/", {"tags": ["Fire"]}, "PATCH")
+    player.ok(f"/api/v1/decks/{deck}/favourite/", method="PUT")
+    given = {"game": "monsuno", "name": "Open", "date": "2020-06-01", "deadline": "2120-06-01T10:00:00Z"}
+    event = f"/api/v1/events/{player.json('/api/v1/events/', given)['id']}/"
+    player.ok(f"{event}registrations/", {"deck": deck})
+    player.ok(f"{event}placings/", {"placings": {"player": 1}})
+    return [f"{GAME}/collection/", f"{event}registrations/"]
 
 
 def contents(site: Site):

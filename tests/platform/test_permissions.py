@@ -34,7 +34,6 @@ POLICIES = {
     "edit game": ("SNNNYYY", "SNNNYYY", "S--NYYY"),
     "own game": ("SNNNNYY", "SNNNNYY", "S--NNYY"),
     "game's people": ("SNNYYYY", "SNNYYYY", "S--YYYY"),
-    "report game": ("SYYYYYY", "SYYYYYY", "S--YYYY"),
     "hide game": ("SNNNNNY", "SNNNNNY", "S--NNNY"),
     "staff": ("SNNNNNY", "SNNNNNY", "SNNNNNY"),
     # Once its game is private, a deck's owner still reads, exports and deletes it, and does nothing else.
@@ -42,16 +41,24 @@ POLICIES = {
     "delete deck": ("SNYNNNN", "--Y----", "--YNNNN"),
     "read deck": ("YYYYYYY", "--Y----", "--NYYYY"),
     "copy deck": ("SYYYYYY", "--Y----", "--NYYYY"),
+    "forget deck": ("SYYYYYY", "--Y----", "--YYYYY"),
     "edit deck": ("SNYNNNN", "--Y----", "--NNNNN"),
-    "report deck": ("SYYYYYY", "S-Y----", "S-NYYYY"),
     # The deck has been reported, so its moderators can answer that even once it is private.
     "hide deck": ("SNNNYYY", "S-N-YYY", "S-NNYYY"),
     "answer report": ("S---YYY", "S---YYY", "S---YYY"),
+    "use game": ("SYYYYYY", "SYYYYYY", "S--YYYY"),
+    "use deck": ("SYYYYYY", "S-Y----", "S-NYYYY"),
+    # "owner" organises the event, and has the one list in it.
+    "organise": ("SNYNNNN", "SNYNNNN", "---NNNN"),
+    "delete event": ("SNYNNNY", "SNYNNNY", "---NNNY"),
+    "join event": ("SYYYYYY", "SYYYYYY", "---YYYY"),
+    "read list": ("--Y----", "--Y----", "-------"),
+    "withdraw list": ("S-Y----", "S-Y----", "-------"),
     "own match": ("--Y----", "--Y----", "-------"),
     "own job": ("--Y----", "--Y----", "--Y----"),
     "own thing": ("S-Y----", "S-Y----", "S-Y----"),
 }
-GAME, DECK = "api/v1/games/<game>/", "api/v1/decks/<id>/"
+GAME, DECK, EVENT = "api/v1/games/<game>/", "api/v1/decks/<id>/", "api/v1/events/<id>/"
 DATED_FORMS = "new/ <format>/<slug>/edit/ <format>/<slug>/withdraw/"
 COLLECTION = {"GET": "read game", "POST": "edit game"}
 ITEM = {"GET": "read game", "PUT PATCH DELETE": "edit game"}
@@ -107,6 +114,18 @@ TABLE = {
     f"{DECK}revisions/": {"GET": "keep deck", "DELETE": "delete deck"},
     f"{DECK}copy/": {"POST": "copy deck"},
     f"{DECK}revisions/<number>/restore/": {"POST": "edit deck"},
+    f"{DECK}favourite/": {"PUT": "copy deck", "DELETE": "forget deck"},
+    f"{GAME}collection/": {"GET PUT PATCH": "use game"},
+    **rows(GAME, "collection/import/ missing/ buy/", {"POST": "use game"}),
+    **rows(GAME, "collection/export/ buildable/", {"GET": "use game"}),
+    f"{GAME}suggest/": {"POST": "read game"},
+    **rows(GAME, "metagame/ cards/<slug>/usage/", {"GET": "read game"}),
+    "api/v1/events/": {"GET": "anyone", "POST": "account"},
+    EVENT: {"GET": "read game", "PATCH": "organise", "DELETE": "delete event"},
+    f"{EVENT}registrations/": {"GET": "read game", "POST": "join event"},
+    f"{EVENT}registrations/<registration>/": {"GET": "read list", "DELETE": "withdraw list"},
+    **rows(EVENT, "placings/ placings/import/", {"POST": "organise"}),
+    f"{EVENT}export/": {"GET": "read game"},
     "api/v1/matches/": {"GET POST": "anyone"},
     "api/v1/matches/<id>/": {"GET DELETE": "own match"},
     "api/v1/matches/<id>/actions/": {"POST": "own match"},
@@ -125,10 +144,10 @@ TABLE = {
     "games/<game>/people/": {"GET": "game's people", "POST": "own game"},
     "games/<game>/people/change/": {"POST": "own game"},
     "games/<game>/people/leave/": {"POST": "account"},
-    "games/<game>/report/": {"GET POST": "report game"},
+    "games/<game>/report/": {"GET POST": "use game"},
     "games/<game>/hide/": {"GET POST": "hide game"},
     "games/<game>/unhide/": {"POST": "hide game"},
-    "decks/<key>/report/": {"GET POST": "report deck"},
+    "decks/<key>/report/": {"GET POST": "use deck"},
     "decks/<key>/hide/": {"GET POST": "hide deck"},
     "decks/<key>/unhide/": {"POST": "hide deck"},
     **rows("accounts/", "sign-in/ sign-up/ reset/ reset/<uidb64>/<token>/", {"GET POST": "anyone"}),
@@ -165,9 +184,26 @@ TABLE = {
     **rows("games/<game>/cards/<slug>/", "rulings/ rulings/<id>/", {"GET POST": "edit game"}),
     "decks/<key>/simulate/": {"GET": "read deck"},
     "decks/<key>/delete/": {"GET POST": "delete deck"},
-    "decks/<key>/copy/": {"POST": "copy deck"},
+    "decks/<key>/copy/": {"GET POST": "copy deck"},
+    **rows("decks/<key>/", "favourite/ from-my-cards/", {"POST": "copy deck"}),
+    "decks/<key>/buy/": {"GET": "use deck"},
+    **rows("games/<game>/collection/", " cards/ export/ decks/", {"GET": "use game"}),
+    "games/<game>/collection/count/": {"POST": "use game"},
+    **rows("games/<game>/", "collection/import/ events/new/", {"GET POST": "use game"}),
+    **rows("games/<game>/", "metagame/ events/", {"GET": "read game"}),
+    "events/": {"GET": "account"},
+    "events/<key>/": {"GET": "read game", "POST": "join event"},
+    **rows("events/<key>/", "edit/ placings/", {"GET POST": "organise"}),
+    "events/<key>/publish/": {"POST": "organise"},
+    "events/<key>/delete/": {"POST": "delete event"},
+    "events/<key>/export/": {"GET": "read game"},
+    "events/<key>/lists/<registration>/": {"GET": "read list"},
+    "events/<key>/lists/<registration>/copy/": {"POST": "read list"},
+    "events/<key>/lists/<registration>/withdraw/": {
+        "POST": "use game"
+    },  # another's list is not found, and stays
     "decks/<key>/edit/": {"GET": "edit deck"},
-    **rows("decks/<key>/", "share/ history/<number>/restore/ history/delete/", {"POST": "edit deck"}),
+    **rows("decks/<key>/", "share/ tags/ history/<number>/restore/ history/delete/", {"POST": "edit deck"}),
     "matches/<key>/": {"GET POST": "own match"},
 }
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
@@ -228,6 +264,10 @@ class World:
         reported = game.reports.create(deck=game.decks.get(key=deck), reason="Spam.")
         self.ids |= {"members": "member", "invitations": invitation.pk, "reports": reported.pk}
         self.ids["jobs"] = Job.objects.create(owner_id=owner.pk, status="cancelled").pk
+        event = {"game": "monsuno", "name": "Open", "date": "2100-01-01", "deadline": "2100-01-01T00:00Z"}
+        self.ids["events"] = event = api_as(owner).post("/api/v1/events/", event).json()["id"]
+        registered = api_as(owner).post(f"/api/v1/events/{event}/registrations/", {"list": "1 Lock"})
+        self.ids["registrations"] = registered.json()["id"]
         update_site(actor=OPERATOR, given={"logo": png()})
         update_game(actor=OPERATOR, game=game, public=name != "private game")
 
@@ -240,6 +280,8 @@ class World:
                 part = hold_uploads(actor=holder, uploads=[Upload("cards.csv", b"name\nGull\n")])
             elif part == "<name>" and parts[-1] == "bundled":
                 part = "netrunner"
+            elif part == "<registration>":
+                part = self.ids["registrations"]
             elif part == "<secret>":
                 part = self.secret
             elif part.startswith("<"):

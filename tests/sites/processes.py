@@ -186,6 +186,14 @@ class Site:
             "print(create_token(actor=user))"
         )
 
+    def session(self, username: str) -> str:
+        """The id of a session that is signed in."""
+        return self.python(
+            "from django.test import Client; from accounts.models import User; client = Client();"
+            f"client.force_login(User.objects.get_or_create(username={username!r})[0]);"
+            "print(client.cookies['sessionid'].value)"
+        )
+
     def load_netrunner(self) -> None:
         self.manage("load_game", "netrunner")
         self.manage("import_cards", "netrunner", *NETRUNNER_FILES)

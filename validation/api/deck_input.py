@@ -80,3 +80,9 @@ def text_in(data: Mapping[str, Any], field: str) -> str | None:
     if value is not None and not isinstance(value, str):
         raise refuse("not_text", "This must be text.", field=field)
     return value
+
+
+def flag_in(data: Mapping[str, Any], field: str) -> bool:
+    if not isinstance(value := data.get(field), bool | None):
+        raise refuse("not_a_flag", "This must be true or false.", field=field)
+    return bool(value)

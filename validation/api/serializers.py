@@ -158,6 +158,9 @@ class RepairInputSerializer(DeckInputSerializer):
         help_text="Cards that keep their counts, by slug or name.",
     )
     additions = serializers.CharField(required=False, help_text="A query for the cards that may be added.")
+    owned = serializers.BooleanField(
+        required=False, help_text="End with no more copies than your collection has, but for locked cards."
+    )
 
 
 class ConflictingRuleSerializer(serializers.Serializer):

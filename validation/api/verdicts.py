@@ -17,10 +17,10 @@ from deckwright.core.problems import placed, refuse
 from deckwright.decklist.deck import DeckList
 from deckwright.decklist.json_lines import read_card
 from deckwright.decklist.zones import require_zone
-from deckwright.repair import repair
 from deckwright.rules.rulebook import Rulebook
+from metagame.advice import repair_for
 from validation.api import serializers
-from validation.api.deck_input import body_of, submitted_date, submitted_deck, text_in
+from validation.api.deck_input import body_of, flag_in, submitted_date, submitted_deck, text_in
 from validation.api.translated import LANGUAGE, in_asked_language
 from validation.rulebook_cache import rulebook_for
 
@@ -67,7 +67,8 @@ class RepairView(DeckQuestionView):
         deck, rulebook = self.submitted()
         locked = _cards_in(self.catalogue, body_of(request), "locked")
         additions = text_in(body_of(request), "additions") or ""
-        found = repair(rulebook, deck, locked=locked, additions=additions)
+        owned = flag_in(body_of(request), "owned")
+        found = repair_for(request, rulebook, deck, locked=locked, additions=additions, owned=owned)
         return Response(
             in_asked_language(request, self.catalogue, found.as_json() | {"remarks": deck.remarks})
         )

@@ -15,8 +15,10 @@ from community.members import pass_on_games
 from community.personal_data import community_data
 from decks.history import as_of_today
 from deckwright.core.problems import Conflict
+from events.services import events_data, leave_events
 from jobs.models import Job
 from jobs.queue import forget
+from ownership.services import collections_data
 from web.accounts.authored import history_by
 
 _MATCH_FIELDS = ("setup", "players", "seed", "actions", "finished", "created_at", "updated_at")
@@ -24,7 +26,9 @@ _MATCH_FIELDS = ("setup", "players", "seed", "actions", "finished", "created_at"
 
 def data_of(user: User) -> dict[str, Any]:
     """Everything stored about an account, but for the hashes of its password and tokens."""
-    decks = user.decks.select_related("game", "format").prefetch_related("revisions", "game__zone_renames")
+    decks = user.decks.select_related("game", "format").prefetch_related(
+        "revisions", "tags", "game__zone_renames"
+    )
     return {
         "account": _fields(user, "username", "email", "first_name", "last_name", "date_joined", "last_login"),
         "tokens": list(user.tokens.values("name", "prefix", "created_at")),
@@ -43,6 +47,13 @@ def data_of(user: User) -> dict[str, Any]:
                 "game": deck.game.slug,
                 "format": deck.format.slug,
                 **_fields(deck, "name", "visibility", "notes", "choices", "created_at", "updated_at"),
+                "tags": [tag.name for tag in deck.tags.all()],
+                "locked": list(
+                    deck.entries.filter(card__in=deck.locked_cards).values_list("card__slug", flat=True)
+                )
+                if deck.locked_cards
+                else [],
+                "first_shared_revision": deck.first_shared_revision,
                 "revisions": [
                     _fields(
                         revision,
@@ -60,6 +71,9 @@ def data_of(user: User) -> dict[str, Any]:
             }
             for deck in decks
         ],
+        "favourites": list(user.favourites.order_by("pk").values_list("deck__key", flat=True)),
+        "collections": collections_data(user),
+        **events_data(user),
         **history_by(user),
         "matches": [
             {"id": match.key, "game": match.game.slug, **_fields(match, *_MATCH_FIELDS)}
@@ -77,13 +91,14 @@ def games_kept_alone(user: User) -> QuerySet[Game]:
 
 @transaction.atomic
 def delete_account(*, actor: Actor) -> None:
-    """Delete an account with its decks, matches, tokens and private games.
+    """Delete an account with its decks, collections, matches, tokens, unpublished events and private games.
 
     Nothing that others rely on goes: a game that is published, shared with another maintainer or
     holds other players' decks stays. Its longest-standing maintainer becomes its owner; with none, it is in
     the care of the site's staff.
     """
     user = require_user(actor)
+    leave_events(user)
     for game in games_kept_alone(user).filter(is_public=False):
         with suppress(Conflict):
             delete_game(actor=user, game=game)

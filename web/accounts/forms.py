@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.contrib.auth import forms as auth
 
+from accounts.claims import unclaimed
 from accounts.models import User
 from web.shown_once import OnceForm
 
@@ -37,8 +38,19 @@ class SignUpForm(PasswordAdvice, auth.UserCreationForm):
 
     def clean_username(self) -> str:
         if User.objects.alike(username := self.cleaned_data["username"]).exists():
+            if unclaimed().filter(pk__in=User.objects.alike(username).values("pk")).exists():
+                raise forms.ValidationError(
+                    "That name came here with its decks. If it is yours, reset its password by email, or ask "
+                    "this site’s staff for a link to claim it."
+                )
             raise forms.ValidationError(self.instance.unique_error_message(User, ["username"]))
         return username
+
+
+class ResetForm(auth.PasswordResetForm):
+    def get_users(self, email: str) -> Any:
+        """This is also how an imported account that has an email is claimed."""
+        return [*super().get_users(email), *unclaimed().filter(email__iexact=email)]
 
 
 class NewPasswordForm(PasswordAdvice, auth.SetPasswordForm):

@@ -11,11 +11,13 @@ from django.template.defaultfilters import filesizeformat, pluralize
 from accounts.actors import require_user
 from accounts.models import User
 from cards.quotas import CARDS, GAMES, IMAGE_BYTES, PRINTINGS
-from decks.quotas import DECKS, VERSIONS
+from decks.quotas import DECKS, FAVOURITES, VERSIONS
 from decks.services import delete_earlier_versions
 from deckwright.core.limits import LIMITS
+from events.services import EVENTS
 from jobs.models import Job
 from jobs.pages import long_work
+from ownership.services import OWNED_CARDS
 from playtest.services import MATCHES, delete_own_matches
 from web.pages import page
 
@@ -26,6 +28,9 @@ _LABELS = {
     IMAGE_BYTES: "Images",
     DECKS: "Decks",
     VERSIONS: "Deck versions",
+    FAVOURITES: "Favourites",
+    OWNED_CARDS: "Single cards in collections",
+    EVENTS: "Events",
     MATCHES: "Matches",
 }
 

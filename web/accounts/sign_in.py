@@ -14,7 +14,7 @@ from django.views.generic import FormView
 
 from accounts.forms import ThrottledSignIn
 from community.site import site_settings
-from web.accounts.forms import ChangePasswordForm, NewPasswordForm, SignUpForm
+from web.accounts.forms import ChangePasswordForm, NewPasswordForm, ResetForm, SignUpForm
 
 
 class SignUpView(auth.RedirectURLMixin, FormView[SignUpForm]):
@@ -55,6 +55,7 @@ class ChangePasswordView(SuccessMessageMixin, auth.PasswordChangeView):
 
 
 class ResetView(SuccessMessageMixin, auth.PasswordResetView):
+    form_class = ResetForm
     template_name = "accounts/form.html"
     subject_template_name = "accounts/reset_subject.txt"
     email_template_name = "accounts/reset_email.txt"

@@ -28,6 +28,8 @@ from validation.published import lists_of
 from validation.rulebook_cache import rulebook_for
 from web.browse.games import SHOWN_DECKS
 from web.browse.panels import label_of
+from web.collection.counting import card_holding
+from web.metagame.shares import card_usage
 from web.pages import page
 from web.suggestions import explained
 
@@ -92,6 +94,8 @@ def card(request: HttpRequest, game: str, slug: str) -> HttpResponse:
             if card.slug == slug
         ],
         "decks": public.filter(pk__in=holders)[:SHOWN_DECKS],
+        **card_usage(catalogue, found),
+        **card_holding(request, catalogue, found),
         "itself": term_for(SLUG, found.slug),
         "preview": _preview(catalogue, found, faces[0][1]),
         "address": request.build_absolute_uri(request.path),

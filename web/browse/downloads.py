@@ -15,7 +15,9 @@ from web.pages import page
 @page(scope="heavy")
 @long_work("Printing cards of {game}")
 def printed(request: HttpRequest, game: str) -> HttpResponse:
-    results = Search.of(request.GET).results(in_language_of(request, open_catalogue(request.user, game)))
+    results = Search.of(request.GET).results(
+        in_language_of(request, open_catalogue(request.user, game)), request
+    )
     copies = 1 if request.GET.get("print") == "once" else None
     file = print_cards(results.catalogue, results, request.GET.get("paper", "a4"), copies)
     return download(file.content, file.content_type, file.filename)
@@ -26,7 +28,7 @@ def printed(request: HttpRequest, game: str) -> HttpResponse:
 def exported(request: HttpRequest, game: str) -> HttpResponse:
     """The cards that the visitor's search finds, but in their own words, since the file imports back."""
     original = open_catalogue(request.user, game)
-    found = Search.of(request.GET).results(in_language_of(request, original))
+    found = Search.of(request.GET).results(in_language_of(request, original), request)
     cards = [
         original.cards[original.rows[card.slug]]
         for card in cards_to_export(found, request.GET.get("ordering", ""))

@@ -14,7 +14,7 @@ from deckwright.catalogue import Catalogue, Mask
 from deckwright.catalogue.facets import facet_fields, term_for
 from deckwright.catalogue.search import Results, value_order
 from deckwright.markup import markup_of
-from deckwright.query import Field, bind, parse, quote
+from deckwright.query import Field, Vocabulary, bind, parse, quote
 from deckwright.query.fields import LEGAL
 from deckwright.query.tree import And, Not, Or, Query, Term, Test
 from validation.rulebook_cache import rulebook_for
@@ -59,7 +59,9 @@ def panels_for(
     """A panel for each field that could change these results; `expanded` names one to list in full."""
     catalogue = results.catalogue
     tree = parse(query)
-    clauses = [_clause(catalogue, part) for part in (tree.parts if isinstance(tree, And) else (tree,))]
+    clauses = [
+        _clause(results.vocabulary, part) for part in (tree.parts if isinstance(tree, And) else (tree,))
+    ]
     panels: list[Panel] = []
     for field in (*facet_fields(catalogue.fields), LEGAL):
         own = next((clause for clause in clauses if clause.field is field), None)
@@ -112,8 +114,8 @@ def _listed(field: Field, counts: Counts, chosen: Collection[Any], *, in_full: b
     return keys if field is LEGAL else sorted(keys, key=lambda key: value_order(field, counts[key][0]))
 
 
-def _clause(catalogue: Catalogue, part: Query) -> _Clause:
-    bound = bind(part, catalogue.vocabulary)
+def _clause(vocabulary: Vocabulary, part: Query) -> _Clause:
+    bound = bind(part, vocabulary)
     pairs = zip(_alternatives(part), _alternatives(bound), strict=True)
     picks = [(test.field, _picked(test), _written(term)) for term, test in pairs if isinstance(test, Test)]
     fields = {field for field, _, _ in picks}

@@ -10,6 +10,7 @@ from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 
 from cards.catalogue_cache import open_catalogue
+from cards.figures import figure_labels, vocabulary_for
 from cards.languages import in_language_of
 from deckwright.catalogue import Catalogue
 from deckwright.catalogue.facets import facet_fields
@@ -26,6 +27,7 @@ from web.suggestions import near_cards
 PAGE_SIZE = 60
 _MOST_COLUMNS = 10
 _MOST_IN_CELL = 4
+_OWNED = "owned>0"
 
 
 @dataclass(frozen=True)
@@ -41,8 +43,10 @@ class Search:
         view = "table" if given.get("view") == "table" else ""
         return cls(given.get("q", ""), given.get("ordering", ""), view)
 
-    def results(self, catalogue: Catalogue) -> Results:
-        return Results(catalogue, catalogue.query(self.q), self.ordering)
+    def results(self, catalogue: Catalogue, request: HttpRequest | None = None) -> Results:
+        """With the request, the search may name the site's figures."""
+        vocabulary = vocabulary_for(request, catalogue) if request else None
+        return Results(catalogue, catalogue.query(self.q, vocabulary), self.ordering, vocabulary=vocabulary)
 
     def link(self, **changes: str) -> str:
         return "?" + urlencode(
@@ -57,7 +61,7 @@ def cards(request: HttpRequest, game: str) -> HttpResponse:
     search = Search.of(request.GET)
     context: dict[str, Any] = {"catalogue": catalogue, "search": search}
     try:
-        context |= _found(request, search, search.results(catalogue))
+        context |= _found(request, search, search.results(catalogue, request))
     except InputError as error:
         context["error"] = error
     typing = wants_fragment(request) and request.headers.get("HX-Trigger") == "browser"
@@ -74,14 +78,17 @@ def cards(request: HttpRequest, game: str) -> HttpResponse:
 @page()
 def syntax(request: HttpRequest, game: str) -> HttpResponse:
     catalogue = in_language_of(request, open_catalogue(request.user, game))
-    return render(request, "browse/syntax.html", {"catalogue": catalogue, "syntax": syntax_of(catalogue)})
+    return render(
+        request,
+        "browse/syntax.html",
+        {"catalogue": catalogue, "syntax": syntax_of(catalogue), "figures": figure_labels(catalogue)},
+    )
 
 
 @page()
 def random_card(request: HttpRequest, game: str) -> HttpResponse:
-    if not (
-        results := Search.of(request.GET).results(in_language_of(request, open_catalogue(request.user, game)))
-    ):
+    catalogue = in_language_of(request, open_catalogue(request.user, game))
+    if not (results := Search.of(request.GET).results(catalogue, request)):
         raise Http404("No card matches.")
     return redirect("card", game, random.choice(results).slug)
 
@@ -99,19 +106,23 @@ def _found(request: HttpRequest, search: Search, results: Results) -> dict[str, 
         "sortable": [NAME, *fields],
         "is_dated": catalogue.fields.find("released") is RELEASED
         and any(each.released_on for each in catalogue.sets.values()),
+        "has_popularity": not catalogue.fields.find("popularity"),
         "links": {
+            "owned": search.link(q=_narrowed(search.q, _OWNED))
+            if request.user.is_authenticated and not catalogue.fields.find("owned") and _OWNED not in search.q
+            else "",
             "grid": search.link(view=""),
             "table": search.link(view="table"),
             "all": search.link(q=""),
-            "retired": search.link(q=_retired_only(search.q)),
+            "retired": search.link(q=_narrowed(search.q, "is:retired")),
         },
         "retired_left_out": results.retired_left_out,
         "table": _table(results, search, fields, list(shown)) if search.view else None,
     }
 
 
-def _retired_only(query: str) -> str:
-    return f"({query}) is:retired" if " or " in query.lower() else f"{query} is:retired".strip()
+def _narrowed(query: str, term: str) -> str:
+    return f"({query}) {term}" if " or " in query.lower() else f"{query} {term}".strip()
 
 
 def _table(results: Results, search: Search, fields: list[Field], cards: list[Card]) -> dict[str, Any]:

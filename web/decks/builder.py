@@ -18,6 +18,7 @@ from decks.offered import warning_of_remarks
 from decks.services import get_deck, require_owner
 from decks.stored import list_of
 from decks.translated import with_cards_of
+from deckwright.collection.holdings import shortages
 from deckwright.core.card import Card
 from deckwright.core.limits import LIMITS
 from deckwright.core.problems import Problem, collecting, refuse
@@ -26,6 +27,7 @@ from deckwright.decklist.deck import DeckList
 from deckwright.decklist.line_notes import values_note
 from deckwright.decklist.zones import default_zone
 from deckwright.rules.rulebook import Rulebook
+from ownership.stored import owned_if_any
 from web.decks.charts import charts_of
 from web.decks.choices import VERBS, as_change, choice_controls
 from web.decks.dialogs import card_dialog, fix_dialog
@@ -34,6 +36,7 @@ from web.decks.draft_words import write_word
 from web.decks.draws import DrawsForm
 from web.decks.finder import Finder, filters_of
 from web.decks.fragments import Fragments, joined
+from web.decks.merge import Merged, merge_latest
 from web.decks.opening import builder_catalogue
 from web.decks.sections import ZoneListing, size_of, zones_of
 from web.decks.verdicts import faults_of, meters_of
@@ -59,7 +62,8 @@ def edit(request: HttpRequest, key: str) -> HttpResponse:
     deck = get_deck(request.user, key)
     require_owner(request.user, deck)
     cards, catalogue = list_of(deck), in_language_of(request, catalogue_of(deck.game))
-    return _page(request, Draft(catalogue, with_cards_of(catalogue, cards)), deck.format.slug, deck)
+    locks = {entry.card.slug for entry in cards.entries if entry.card.id in (deck.locked_cards or ())}
+    return _page(request, Draft(catalogue, with_cards_of(catalogue, cards), locks), deck.format.slug, deck)
 
 
 @page("POST")
@@ -67,35 +71,42 @@ def step(request: HttpRequest, game: str) -> HttpResponse:
     """Apply the edits to the draft, and answer with the new draft and every part of the page in view."""
     fields = request.POST.dict()
     draft = Draft.read(in_language_of(request, builder_catalogue(request, game)), fields)
+    edits = [each for each in fields.get("edits", "").split("\n") if each]
+    problems, merged = _apply(edits, draft, request, fields)
     rulebook = draft.rulebook
-    problems = _apply(
-        [each for each in fields.get("edits", "").split("\n") if each],
-        draft,
-        Finder(rulebook, fields, draft.catalogue.language),
-    )
-    context = _parts(rulebook, draft, fields)
+    context = {**_parts(request, rulebook, draft, fields), "problems": problems, "merged": merged}
     dialog, _, slug = fields.get("dialog", "").partition(" ")
     if dialog == "card":
-        context["about"] = card_dialog(
-            rulebook, draft, slug, Finder(rulebook, fields, draft.catalogue.language)
-        )
+        finder = Finder(rulebook, fields, draft.catalogue.language, request)
+        context["about"] = card_dialog(rulebook, draft, slug, finder)
     elif dialog == "fix":
         context["fix"] = fix_dialog(request, rulebook, draft, fields)
-    return HttpResponse(render_to_string("decks/builder/step.html", {**context, "problems": problems}))
+    response = HttpResponse(render_to_string("decks/builder/step.html", context))
+    if draft.new_details:
+        response.headers["Draft-Details"] = " ".join(draft.new_details)
+    return response
 
 
-def _apply(edits: list[str], draft: Draft, finder: Finder) -> list[Problem]:
+def _apply(
+    edits: list[str], draft: Draft, request: HttpRequest, fields: Mapping[str, str]
+) -> tuple[list[Problem], Merged | None]:
     if len(edits) > _MOST_EDITS or any(each.startswith("first ") for each in edits[:-1]):
         raise refuse("too_many_edits", f"Send at most {_MOST_EDITS} edits at once, and a search only last.")
     problems: list[Problem] = []
+    merged = None
     for each in edits:
         with collecting(problems):
             verb, _, text = each.partition(" ")
             if verb in VERBS:
-                draft.edit(as_change(finder.rulebook, draft.cards, each))
+                draft.edit(as_change(draft.rulebook, draft.cards, each))
+            elif verb == "merge":
+                merged = merged or merge_latest(request, draft, fields.get("deck", ""))
+            elif verb == "first":
+                finder = Finder(draft.rulebook, fields, draft.catalogue.language, request)
+                draft.edit(finder.adding_first(text, draft.cards))
             else:
-                draft.edit(finder.adding_first(text, draft.cards) if verb == "first" else each)
-    return problems
+                draft.edit(each)
+    return problems, merged
 
 
 def _page(request: HttpRequest, draft: Draft, format: str, deck: Deck | None = None) -> HttpResponse:
@@ -104,7 +115,7 @@ def _page(request: HttpRequest, draft: Draft, format: str, deck: Deck | None = N
     first = catalogue.get(request.GET.get("add", ""))
     art = [(picked.id, 1)] if first and (picked := first.printing(request.GET.get("printing"))) else []
     context = {
-        **_parts(rulebook, draft, {}),
+        **_parts(request, rulebook, draft, {}),
         "deck": deck,
         "game": definition,
         "formats": [(slug, definition.format_name(slug)) for slug in definition.formats],
@@ -121,13 +132,16 @@ def _page(request: HttpRequest, draft: Draft, format: str, deck: Deck | None = N
     return render(request, "decks/builder/page.html", context)
 
 
-def _parts(rulebook: Rulebook, draft: Draft, fields: Mapping[str, str]) -> dict[str, Any]:
+def _parts(
+    request: HttpRequest, rulebook: Rulebook, draft: Draft, fields: Mapping[str, str]
+) -> dict[str, Any]:
     catalogue, deck = draft.catalogue, draft.cards
     verdict = warning_of_remarks(rulebook.judge(deck))
     faults = faults_of(catalogue, verdict)
     flags = {card: fault.tone for fault in reversed(faults) for card in fault.cards}
     fragment = Fragments(catalogue).render
-    controls = choice_controls(rulebook, deck)
+    controls, owned = choice_controls(rulebook, deck), owned_if_any(request.user, catalogue)
+    lacking = {} if owned is None else {each.card: each.missing for each in shortages(catalogue, deck, owned)}
     parts = {
         "catalogue": catalogue,
         "draft": draft,
@@ -135,6 +149,8 @@ def _parts(rulebook: Rulebook, draft: Draft, fields: Mapping[str, str]) -> dict[
         "format": rulebook.format,
         "format_name": catalogue.definition.format_name(rulebook.format),
         "verdict": verdict,
+        "has_collection": owned is not None,
+        "missing": sum(lacking.values()),
         "choices": controls,
         "unmade": next((each.offer for each in controls if each.unmade), None),
         "required": "" if verdict.legal else _required(rulebook, draft),
@@ -143,7 +159,7 @@ def _parts(rulebook: Rulebook, draft: Draft, fields: Mapping[str, str]) -> dict[
         "meters": joined(
             fragment("meter", meter=meter) for meter in meters_of(verdict, catalogue.definition.choices)
         ),
-        "zones": [(zone, joined(_lines(zone, draft, flags))) for zone in zones_of(catalogue, deck)],
+        "zones": [(zone, joined(_lines(zone, draft, flags, lacking))) for zone in zones_of(catalogue, deck)],
     }
     if fields.get("pane") == "stats":
         return {
@@ -151,7 +167,7 @@ def _parts(rulebook: Rulebook, draft: Draft, fields: Mapping[str, str]) -> dict[
             "charts": charts_of(catalogue, deck),
             "draws": DrawsForm(catalogue, fields).answer(deck),
         }
-    return {**parts, "found": Finder(rulebook, fields, catalogue.language).shown(deck)}
+    return {**parts, "found": Finder(rulebook, fields, catalogue.language, request).shown(deck, owned)}
 
 
 def _required(rulebook: Rulebook, draft: Draft) -> str:
@@ -161,7 +177,9 @@ def _required(rulebook: Rulebook, draft: Draft) -> str:
     return listed(names, most=_MOST_NAMED) if names else ""
 
 
-def _lines(zone: ZoneListing, draft: Draft, flags: Mapping[Card, str]) -> Iterator[SafeString]:
+def _lines(
+    zone: ZoneListing, draft: Draft, flags: Mapping[Card, str], lacking: Mapping[Card, int]
+) -> Iterator[SafeString]:
     fragment = Fragments(draft.catalogue).render
     for index, group in enumerate(zone.groups):
         if len(zone.groups) > 1:
@@ -179,6 +197,7 @@ def _lines(zone: ZoneListing, draft: Draft, flags: Mapping[Card, str]) -> Iterat
                 copies=entry.quantity,
                 flag=flag,
                 locked=locked,
+                missing=lacking.get(card, 0) * (zone.key in draft.catalogue.definition.counted_zones),
                 art=sole_printing_id(entry),
                 shown=shown.id if shown else "",
                 note=art_note(draft.catalogue, entry),

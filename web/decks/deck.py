@@ -10,6 +10,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.cache import patch_vary_headers
 
+from accounts.models import User
 from cards.catalogue_cache import catalogue_of, is_public_game
 from cards.face_images import png_url
 from cards.languages import in_language_of
@@ -18,15 +19,18 @@ from config.api.views import download
 from decks import services
 from decks.art import shown_printing
 from decks.exports import PRINTED, closed_game_exports, export_deck, export_menu, require_exportable
+from decks.filing import favourites_among, set_favourite, tags_of
 from decks.models import Deck, Visibility
 from decks.offered import choices_in_words
 from decks.stored import list_of, with_lists
 from decks.translated import with_cards_of
 from deckwright.catalogue import Catalogue
+from deckwright.collection.holdings import shortages
 from deckwright.deck_files import parsed
 from deckwright.decklist.deck import DeckList
 from deckwright.decklist.line_notes import values_note
 from jobs.pages import long_work
+from ownership.stored import owned_if_any
 from validation.rulebook_cache import rulebook_for
 from web.decks.charts import charts_of
 from web.decks.draws import DrawsForm
@@ -34,7 +38,9 @@ from web.decks.notes import render_notes
 from web.decks.sections import size_of, zones_of
 from web.decks.verdicts import faults_of, meters_of
 from web.lists.deck_dates import DayForm, coming_faults
-from web.pages import page, reporting, throttle, wants_fragment
+from web.pages import attempt_of, page, reporting, throttle, wants_fragment
+
+_WANTED_COPY = "wanted copy"
 
 
 def _audiences(game: Game) -> dict[Visibility, str]:
@@ -78,14 +84,14 @@ def show(request: HttpRequest, key: str) -> HttpResponse:
             "flagged": {card for fault in faults if fault.tone == "bad" for card in fault.cards},
             "meters": meters_of(verdict, catalogue.definition.choices),
             "charts": charts_of(catalogue, cards),
-            "notes": render_notes(deck.notes),
+            "notes": render_notes(deck.notes, catalogue),
             "exports": export_menu(catalogue),
             "printed": PRINTED,
             "picture": cards.entries
             and request.build_absolute_uri(
                 png_url(catalogue, cards.entries[0].card, shown_printing(cards.entries[0]))
             ),
-            "can_change": services.can_change(request.user, deck),
+            **_own_parts(request, deck, catalogue, cards),
             "audiences": _audiences(deck.game),
             "address": request.build_absolute_uri(request.path),
         }
@@ -144,12 +150,19 @@ def exported(
     return download(made.content, made.content_type, made.filename)
 
 
-@page("POST")
+@page("GET", "POST")
 def copy(request: HttpRequest, key: str) -> HttpResponse:
-    deck = services.get_deck(request.user, key)
+    """A visitor who asks for a copy comes back here signed in, and the session vouches for it."""
+    deck, attempt = services.get_deck(request.user, key), attempt_of(request)
     if not request.user.is_authenticated:
-        return redirect_to_login(reverse("deck", args=[key]))
-    own = services.copy_deck(actor=request.user, deck=deck)
+        if request.method == "POST":
+            request.session[_WANTED_COPY] = (key, attempt)
+        return redirect_to_login(request.path)
+    if request.method != "POST":
+        wanted, attempt = request.session.pop(_WANTED_COPY, ("", ""))
+        if wanted != key:
+            return redirect("deck", key)
+    own = services.copy_deck(actor=request.user, deck=deck, attempt=attempt)
     messages.success(request, "Copied to your decks. Only you can see the copy.")
     return redirect("deck", own.key)
 
@@ -158,15 +171,64 @@ def copy(request: HttpRequest, key: str) -> HttpResponse:
 def share(request: HttpRequest, key: str) -> HttpResponse:
     deck = services.get_deck(request.user, key)
     services.require_owner(request.user, deck)
-    visibility = request.POST.get("visibility", "")
+    visibility, history = request.POST.get("visibility", ""), request.POST.get("history")
     with reporting(request):
-        if visibility != deck.visibility:
-            note = f"Made {visibility}"
+        if visibility != deck.visibility or history:
             services.update_deck(
-                actor=request.user, deck=deck, revision=None, visibility=visibility, note=note
+                actor=request.user,
+                deck=deck,
+                revision=None,
+                visibility=visibility,
+                note=f"Made {visibility}",
+                share_history=history == "shared" if history and visibility != Visibility.PRIVATE else None,
             )
-        messages.success(request, _audiences(deck.game)[Visibility(visibility)])
+        kept = " Its earlier versions are yours alone." * (
+            history == "kept" and visibility != Visibility.PRIVATE
+        )
+        messages.success(request, _audiences(deck.game)[Visibility(visibility)] + kept)
     return redirect("deck", key)
+
+
+@page("POST")
+def favourite(request: HttpRequest, key: str) -> HttpResponse:
+    with reporting(request):
+        deck = services.get_deck(request.user, key)
+        set_favourite(actor=request.user, deck=deck, favourite=bool(request.POST.get("favourite")))
+    return redirect("deck", key)
+
+
+@page("POST")
+def tag(request: HttpRequest, key: str) -> HttpResponse:
+    deck = services.get_deck(request.user, key)
+    with reporting(request):
+        services.update_deck(
+            actor=request.user, deck=deck, revision=None, tags=[request.POST.get("tags", "")]
+        )
+        messages.success(request, "The tags are saved.")
+    return redirect("deck", key)
+
+
+def _own_parts(request: HttpRequest, deck: Deck, catalogue: Catalogue, cards: DeckList) -> dict[str, Any]:
+    """What depends on who is looking."""
+    user, owned = request.user, owned_if_any(request.user, catalogue)
+    lacking = [] if owned is None else shortages(catalogue, cards, owned)
+    parts = {
+        "can_change": (can_change := services.can_change(user, deck)),
+        "is_favourite": bool(favourites_among(user, [deck])),
+        "has_collection": owned is not None,
+        "lacking": lacking,
+        "missing": sum(each.missing for each in lacking),
+    }
+    if can_change and deck.revision > 1:
+        earlier = deck.revisions.filter(number__lt=deck.revision)
+        is_private = deck.visibility == Visibility.PRIVATE
+        parts["kept_versions"] = kept = (
+            0 if is_private else earlier.filter(number__lt=deck.first_shared_revision).count()
+        )
+        parts["earlier_versions"] = earlier.count() - kept
+    if isinstance(user, User) and deck.owner_id == user.pk:
+        parts["tags"] = tags_of(user, [deck]).get(deck.pk, [])
+    return parts
 
 
 @page("GET", "POST")

@@ -6,14 +6,15 @@ from typing import Any
 
 from django.http import HttpRequest
 
+from cards.figures import vocabulary_for
 from decks.art import printing_label, shown_printing, sole_printing_id
 from deckwright.catalogue import Catalogue
 from deckwright.core.problems import InputError
 from deckwright.decklist.deck import Entry
 from deckwright.decklist.zones import accepted, default_zone
 from deckwright.query.parser import quote
-from deckwright.repair import repair
 from deckwright.rules.rulebook import Rulebook
+from metagame.advice import repair_for
 from validation.published import overrides_text
 from web.decks.choices import value_controls
 from web.decks.draft import Draft
@@ -84,22 +85,24 @@ def fix_dialog(
 ) -> dict[str, Any]:
     """A repair that keeps the locked cards, and adds none that was refused."""
     catalogue = draft.catalogue
-    locked = list(
-        dict.fromkeys(entry.card for entry in draft.cards.entries if entry.card.slug in draft.locks)
-    )
-    refused = [card for slug in fields.get("refused", "").split() if (card := catalogue.get(slug))]
+    locked, owned = draft.locked, bool(fields.get("fix-owned"))
+    refused = [
+        card for slug in dict.fromkeys(fields.get("refused", "").split()) if (card := catalogue.get(slug))
+    ]
     additions = fields.get("additions", "").strip()
     shown: dict[str, Any] = {
         "locked": locked,
         "refused": refused,
-        "refused_slugs": " ".join(card.slug for card in refused),
         "additions": additions,
     }
     try:
-        catalogue.query(additions)  # alone first, so that a mistake's position is in what was typed
+        # Alone first, so that a mistake's position is in what was typed.
+        catalogue.query(additions, vocabulary_for(request, catalogue))
         throttle(request, "heavy")
         terms = [f"({additions})" if additions else "", *(f"-slug:{quote(card.slug)}" for card in refused)]
-        found = repair(rulebook, draft.cards, locked=locked, additions=" ".join(terms).strip())
+        found = repair_for(
+            request, rulebook, draft.cards, locked=locked, additions=" ".join(terms).strip(), owned=owned
+        )
     except InputError as error:
         return {**shown, "error": error}
     except Throttled as error:

@@ -1,7 +1,8 @@
 """A deck being built. It lives in the builder's form, not on the server, so a request can be sent twice.
 
 Cards and changes are written alike; see `draft_words`. An edit is a verb and its argument:
-`change ember-fox:main:-1`, `replace ember-fox:main:3`, `lock ember-fox`, `undo` or `redo`.
+`change ember-fox:main:-1`, `replace ember-fox:main:3`, `lock ember-fox`, `unlock ember-fox`, `undo` or
+`redo`. `put ember-fox:main:2` makes that the line, whatever it was.
 `art ember-fox:main:id:all` gives a line's copies one printing; in place of `all` go `1` or `-1`, and with no
 id the line's art is cleared.
 """
@@ -15,9 +16,11 @@ from decks.art import with_art
 from decks.history import changed_values
 from decks.offered import as_offered, choice_in_words
 from deckwright.catalogue import Catalogue
+from deckwright.core.card import Card
 from deckwright.core.limits import LIMITS
 from deckwright.core.problems import refuse
 from deckwright.core.text import listed
+from deckwright.core.text_merge import merge_text
 from deckwright.decklist.deck import (
     Choices,
     DeckList,
@@ -31,10 +34,19 @@ from deckwright.decklist.deck import (
 from deckwright.decklist.zones import default_zone, find_zone
 from deckwright.rules.rulebook import Rulebook
 from validation.rulebook_cache import rulebook_for
-from web.decks.draft_words import CHOICES, VALUES, read_object, write_deck, write_lines
+from web.decks.draft_words import (
+    CHOICES,
+    DETAILS,
+    VALUES,
+    read_object,
+    write_deck,
+    write_details,
+    write_lines,
+)
 
 _WORD = re.compile(r"([^:]+):([^:]+):(-?[0-9]{1,9})(?::((?:[^:,=]+=-?[0-9]{1,9}(?:,|$))+))?")
 _ART = re.compile(r"([^:\s]+):([^:\s]+):([^:\s]*):(all|1|-1)")
+_DETAILS = ("name", "format", "notes", "revision")
 _UNDO_STEPS = 200
 _UNDO_LENGTH = 100_000  # characters, since the trail travels with every request
 
@@ -50,6 +62,8 @@ class Draft:
     missing: set[str] = field(default_factory=set)  # slugs that the game no longer has
     format: str = ""
     chosen: dict[str, Any] = field(default_factory=dict)  # by the latest edit
+    details: dict[str, str] = field(default_factory=dict)  # the form's other fields that an edit may change
+    new_details: dict[str, str] = field(default_factory=dict)  # those that one has
 
     @classmethod
     def read(cls, catalogue: Catalogue, fields: Mapping[str, str]) -> "Draft":
@@ -57,6 +71,7 @@ class Draft:
         locks = {card.slug for slug in fields.get("locks", "").split() if (card := catalogue.get(slug))}
         draft = cls(catalogue, locks=locks, undo=undo, redo=redo, format=fields.get("format", ""))
         draft.cards = draft._changed_by(fields.get("cards", ""), DeckList())
+        draft.details = {name: fields.get(name, "").replace("\r\n", "\n") for name in _DETAILS}
         return draft
 
     @property
@@ -105,15 +120,43 @@ class Draft:
         elif verb in ("undo", "redo"):
             source, target = (self.undo, self.redo) if verb == "undo" else (self.redo, self.undo)
             if source:
-                target.append(self._become(self._changed_by(source[-1], self.cards)))
+                words, _, written = source[-1].partition(DETAILS)
+                details = self._details_after(read_object(written)) if written else {}
+                target.append(self._become(self._changed_by(words, self.cards), details))
                 source.pop()
-        elif verb == "lock":
-            self.locks ^= {card.slug if (card := self.catalogue.get(argument)) else argument}
+        elif verb == "put":
+            lines = self._lines(argument.split())
+            places = {(line.card, line.zone) for line in lines}
+            others = [line for line in self.cards.entries if (line.card, line.zone) not in places]
+            self._change_to(self._built([*others, *lines], self.cards.choices))
+        elif verb in ("lock", "unlock"):
+            slug = card.slug if (card := self.catalogue.get(argument)) else argument
+            self.locks = self.locks | {slug} if verb == "lock" else self.locks - {slug}
         else:
             raise refuse("bad_edit", f"“{verb[:40]}” is not an edit.")
 
-    def _change_to(self, deck: DeckList) -> None:
-        if reverse := self._become(deck):
+    @property
+    def locked(self) -> list[Card]:
+        return list(
+            dict.fromkeys(entry.card for entry in self.cards.entries if entry.card.slug in self.locks)
+        )
+
+    def rewrite(self, words: str, details: Mapping[str, str]) -> None:
+        """Become another deck, with another name and so on, in one step that can be undone."""
+        self._change_to(self._changed_by(words, DeckList()), details)
+
+    def _details_after(self, changes: Mapping[str, Any]) -> dict[str, str]:
+        """What has been typed since the step stays."""
+        found = {}
+        for name, pair in changes.items():
+            if name not in _DETAILS or not isinstance(pair, list) or len(pair) != 2:
+                raise refuse("bad_draft", f"“{name[:40]}” is not a change to the deck's name or notes.")
+            now = self.details.get(name, "")
+            found[name] = merge_text(pair[0], now, pair[1])[0] if name == "notes" or now == pair[0] else now
+        return found
+
+    def _change_to(self, deck: DeckList, details: Mapping[str, str] = {}) -> None:
+        if reverse := self._become(deck, details):
             self.undo.append(reverse)
             self.redo.clear()
 
@@ -141,12 +184,19 @@ class Draft:
             del steps[0]
         return steps
 
-    def _become(self, after: DeckList) -> str:
+    def _become(self, after: DeckList, details: Mapping[str, str]) -> str:
         """Make the deck this one, and give the change that would bring the old one back."""
         before = self.cards
         self.cards, self.changed = after, changes_to(before, after)
         self.chosen = changed_values(before.choices, after.choices)
-        return write_lines(changes_to(after, before), changed_values(after.choices, before.choices))
+        back = {
+            name: (new, old) for name, new in details.items() if new != (old := self.details.get(name, ""))
+        }
+        for held in (self.details, self.new_details):
+            held.update({name: new for name, (new, _) in back.items()})
+        self.format = self.new_details.get("format", self.format)
+        lines = write_lines(changes_to(after, before), changed_values(after.choices, before.choices))
+        return lines + write_details(back)
 
     def _changed_by(self, text: str, deck: DeckList) -> DeckList:
         words, choices = text.split(), dict(deck.choices)

@@ -2,6 +2,7 @@
 
 A line is `slug:zone:copies`, then any art as `:id=copies,id=copies`, then any values as `;JSON`. The deck's
 choices are one word, `@JSON`. That JSON is an object, percent-encoded; in a change, null takes a key away.
+A step of the undo trail may end with `!JSON`, which has `[before, after]` for the name, notes and the like.
 """
 
 from collections.abc import Iterable, Mapping
@@ -13,7 +14,7 @@ import orjson
 from deckwright.core.problems import refuse
 from deckwright.decklist.deck import Choices, DeckList, Entry
 
-CHOICES, VALUES = "@", ";"
+CHOICES, VALUES, DETAILS = "@", ";", "!"
 _MOST_KEYS = 100
 
 
@@ -43,6 +44,10 @@ def write_word(
 
 def write_choices(choices: Choices) -> str:
     return CHOICES + _encoded(choices)
+
+
+def write_details(changes: Mapping[str, tuple[str, str]]) -> str:
+    return DETAILS + _encoded(changes) if changes else ""
 
 
 def read_object(text: str) -> dict[str, Any]:

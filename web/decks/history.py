@@ -16,7 +16,7 @@ from cards.languages import in_language_of
 from decks.history import as_of_today
 from decks.models import Deck, Revision
 from decks.offered import choices_in_words
-from decks.services import can_change, delete_earlier_versions, get_deck, restore_deck
+from decks.services import can_change, delete_earlier_versions, get_deck, restore_deck, shown_revisions
 from decks.stored import with_lists
 from decks.translated import with_cards_of
 from deckwright.catalogue import Catalogue
@@ -36,10 +36,10 @@ _KEY = re.compile(r"(?:.*/decks/)?([0-9a-z]+)(?:[/?#].*)?")
 def history(request: HttpRequest, key: str) -> HttpResponse:
     deck = get_deck(request.user, key)
     catalogue = in_language_of(request, catalogue_of(deck.game))
-    oldest = deck.revisions.filter(number__lte=deck.revision).aggregate(oldest=Min("number"))["oldest"]
+    oldest = shown_revisions(deck).filter(number__lte=deck.revision).aggregate(oldest=Min("number"))["oldest"]
     numbers = range(deck.revision, (oldest or deck.revision) - 1, -1)
     shown = Paginator(numbers, _VERSIONS_A_PAGE).get_page(request.GET.get("page"))
-    revisions = as_of_today(deck, deck.revisions.filter(number__range=(shown[-1] - 1, shown[0])))
+    revisions = as_of_today(deck, shown_revisions(deck).filter(number__range=(shown[-1] - 1, shown[0])))
     versions = [_version(catalogue, *pair) for pair in zip_longest(revisions, revisions[1:])]
     context = {
         "catalogue": catalogue,
@@ -145,4 +145,5 @@ def _comparison(catalogue: Catalogue, one: Deck, other: Deck) -> dict[str, Any]:
         }
         for (deck, cards, verdict), own in zip(judged, held, strict=True)
     ]
-    return {"sides": sides, "shared": column(shared)}
+    is_same = judged[0][1] == judged[1][1]
+    return {"sides": sides, "shared": column(shared), "is_same": is_same}

@@ -1,5 +1,6 @@
 """Finding public decks, and one's own."""
 
+from contextlib import suppress
 from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
@@ -7,11 +8,13 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from accounts.actors import require_user
 from cards.catalogue_cache import open_catalogue
 from cards.languages import in_language_of
 from cards.models import Game
-from decks.filters import DeckFilter
-from decks.models import Deck, Visibility
+from decks.filing import tag_counts
+from decks.filters import DeckFilter, cards_meant, searched_decks
+from decks.models import Visibility
 from decks.rejudging import must_rejudge
 from deckwright.catalogue import names
 from deckwright.core.problems import InputError
@@ -29,11 +32,13 @@ _ORDERINGS = {"": "Last changed", "-created_at": "Newest", "name": "Name"}
 @long_work("Judging decks by today’s rules", when=must_rejudge)
 def search(request: HttpRequest) -> HttpResponse:
     asked = request.GET
-    mine = bool(asked.get("mine"))
-    if mine and not request.user.is_authenticated:
+    mine, favourites = bool(asked.get("mine")), bool(asked.get("favourite"))
+    if (mine or favourites) and not request.user.is_authenticated:
         return redirect_to_login(request.get_full_path())
     context: dict[str, Any] = {
         "mine": mine,
+        "favourites": favourites,
+        "tags": tag_counts(require_user(request.user), asked.get("game", "")) if mine else (),
         "games": Game.objects.visible_to(request.user).values_list("slug", "name"),
         "orderings": _ORDERINGS,
     }
@@ -42,13 +47,15 @@ def search(request: HttpRequest) -> HttpResponse:
         definition = catalogue.definition
         context["formats"] = [(slug, definition.format_name(slug)) for slug in definition.formats]
         typed = asked.get("card", "")[:_LONGEST_NAME]
-        context["card"] = next(iter(names.candidates(catalogue, typed)), None) if typed else None
+        with suppress(InputError):  # the filter reports it
+            context["cards"] = cards_meant(catalogue, typed) if typed.strip() else []
         context["completions"] = [
             (names.distinct_name(catalogue, card), card.demo)
             for card in names.complete(catalogue, typed, _COMPLETIONS)
         ]
-    decks = Deck.objects.listed_for(request.user)
-    decks = decks.filter(owner=request.user.pk) if mine else decks.filter(visibility=Visibility.PUBLIC)
+    decks = searched_decks(request.user, asked)
+    if mine or not favourites:
+        decks = decks.filter(owner=request.user.pk) if mine else decks.filter(visibility=Visibility.PUBLIC)
     chosen = DeckFilter(asked, queryset=decks, request=request)
     errors = [f"{name.capitalize()}: {error}" for name, found in chosen.errors.items() for error in found]
     try:

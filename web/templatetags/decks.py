@@ -1,7 +1,7 @@
 """Decks on any page: `{% load decks %}`."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django import template
@@ -11,6 +11,7 @@ from django.http import HttpRequest
 from cards.catalogue_cache import catalogue_of
 from cards.languages import in_language_of
 from decks.art import art_note, printing_label, shown_printing
+from decks.filing import tags_of
 from decks.models import Deck
 from decks.stored import with_lists
 from decks.translated import with_cards_of
@@ -40,14 +41,16 @@ def deck_list(
     show_game: bool = True,
     empty: str = "No decks yet.",
     request: HttpRequest | None = None,
+    missing: Mapping[int, int] | None = None,
 ) -> dict[str, Any]:
     """Decks with their verdicts, in the same number of queries however many there are. Needs `decks.css`.
 
-    With the request, the covers are in the visitor's language.
+    With the request, the covers are in the visitor's language, and their own decks show their tags.
+    `missing` has the copies that they lack of each deck, by its id.
     """
     decks = list(decks)
     prefetch_related_objects(decks, "game", "format", "owner")
-    rows = []
+    rows, tags = [], tags_of(request.user if request else None, decks)
     for deck, cards, verdict in with_lists(decks):
         catalogue = catalogue_of(deck.game)
         if request:
@@ -58,6 +61,8 @@ def deck_list(
                 "deck": deck,
                 "catalogue": catalogue,
                 "verdict": verdict,
+                "tags": tags.get(deck.pk, ()),
+                "missing": missing and missing[deck.pk],
                 "size": size_of(catalogue, cards),
                 "cover": [(entry.card, shown_printing(entry)) for entry in cards.entries[:_COVER_CARDS]],
                 "has_demo": any(entry.card.demo for entry in cards.entries),

@@ -1,5 +1,6 @@
 """The pieces that pages share: `{% load ui %}`."""
 
+import secrets
 from typing import Any
 
 from django import template
@@ -7,6 +8,8 @@ from django.conf import settings
 from django.core.paginator import Page
 from django.forms import BoundField
 from django.template.context import Context
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 
 from accounts.models import User
 from cards.face_images import drawn_url, face_url
@@ -107,6 +110,12 @@ def rule_faults(context: Context, catalogue: Catalogue) -> dict[str, Any]:
     faults = catalogue.memo.get("uncheckable rules", lambda: uncheckable_rules(games.get()))
     is_told = faults and games.editable_by(user).exists()
     return {"faults": faults, "game": catalogue.definition} if is_told else {}
+
+
+@register.simple_tag
+def attempt() -> SafeString:
+    """For a form that makes something: by this, a second press is known for the first."""
+    return format_html('<input type="hidden" name="attempt" value="{}">', secrets.token_hex(12))
 
 
 @register.simple_tag

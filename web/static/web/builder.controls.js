@@ -34,7 +34,7 @@
   }
 
   function set(values) {
-    for (const [name, value] of Object.entries(values)) field(name).value = value;
+    for (const [name, value] of Object.entries(values)) field(name)[value === true ? "checked" : "value"] = value;
     refresh();
   }
 
@@ -64,8 +64,20 @@
     control.focus({ preventScroll: true });
   }
 
+  // After a button that changes what lies under it, a double tap's second half would undo it or hit another.
+  let lastOnce = null;
+  function isSecondTap({ timeStamp, clientX: x, clientY: y, detail }, button) {
+    if (!detail) return false; // the keyboard
+    if (lastOnce && timeStamp - lastOnce.timeStamp < 500 && Math.hypot(x - lastOnce.x, y - lastOnce.y) < 16) return true;
+    lastOnce = button && "once" in button.dataset ? { timeStamp, x, y } : null;
+    return false;
+  }
+
   document.addEventListener("click", (event) => {
     const button = event.target.closest("button");
+    if (isSecondTap(event, button)) return;
+    // What it would do was worked out before the edits that are on their way.
+    if (button && "settled" in button.dataset && "busy" in form.dataset) return;
     // While edits are on their way, "nothing to remove" may be out of date, so the server decides.
     const mayBeStale = button?.dataset.edit && "busy" in form.dataset;
     if (!button || (button.getAttribute("aria-disabled") === "true" && !mayBeStale)) return;
@@ -78,7 +90,13 @@
     }
     if (does.dialog) openDialog(does.dialog);
     if (does.set) set(JSON.parse(does.set));
+    if (does.refuse) set({ refused: `${field("refused").value} ${does.refuse}` });
+    if (does.edit && field("suggest").checked && button.closest("#results")) {
+      field("taken").value += ` ${button.closest("[data-row]").dataset.row}`;
+    }
     if (does.edit) edit(does.edit);
+    if (does.left) builder.takeLeftBehind(does.left);
+    if ("hide" in does) button.closest("li, .alert").hidden = true;
     if (does.save) builder.save(does.save);
     if (does.point) pointAt(does.point);
     if (does.choice) showChoice(does.choice);
@@ -98,7 +116,10 @@
 
   let typing = null;
   document.addEventListener("input", ({ target }) => {
-    if (target.closest("#filters")) turnTo(1);
+    if (target.closest("#filters")) {
+      turnTo(1);
+      field("taken").value = "";
+    }
     if (target.id === "pasted") byId("file").value = "";
     if (target.name === "pane") scrollTo(0, 0);
     builder.keep();

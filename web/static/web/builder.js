@@ -8,11 +8,13 @@ const builder = (() => {
   const byId = (id) => document.getElementById(id);
   const form = byId("builder");
   const field = (name) => form.elements[name];
-  const SAVED = ["cards", "name", "format", "notes"];
-  const WORK = [...SAVED, "locks", "undo", "redo", "revision", "attempt"];
+  const SAVED = ["cards", "name", "format", "notes", "locks"];
+  const WORK = [...SAVED, "undo", "redo", "revision", "attempt"];
   const MOST_EDITS = 25;
   const snapshot = () => JSON.stringify(SAVED.map((name) => field(name).value));
-  const kept = new KeptDraft(`${form.dataset.game}:${field("deck").value || "new"}`, [...form.elements, byId("pasted")]);
+  const subject = `${form.dataset.game}:${field("deck").value || "new"}`;
+  const kept = new KeptDraft(form.dataset.account, subject, [...form.elements, byId("pasted")]);
+  const cameBack = new URLSearchParams(location.search).has("keep"); // from signing in to save
 
   let edits = []; // not yet applied by the server
   let stale = false; // the page no longer shows what the form asks for
@@ -96,11 +98,24 @@ const builder = (() => {
     const search = edits.findIndex((each) => each.startsWith("first "));
     const sent = edits.slice(0, Math.min(search + 1 || MOST_EDITS, MOST_EDITS));
     stale = false;
+    // An answer that would rewrite a field which has been typed in meanwhile is dropped, and asked for again.
+    const before = new FormData(form);
+    let overtaken = false;
+    const check = ({ detail }) => {
+      const names = detail.xhr.getResponseHeader("Draft-Details")?.split(" ") ?? [];
+      overtaken = names.some((name) => field(name).value !== before.get(name));
+      if (overtaken) detail.shouldSwap = false;
+    };
+    form.addEventListener("htmx:beforeSwap", check);
     const answer = await post(form.dataset.step, { edits: sent.join("\n") }, byId("offline"));
+    form.removeEventListener("htmx:beforeSwap", check);
     const worked = answer.status === 200;
-    if (worked) {
+    if (worked && !overtaken) {
       failures = 0;
       edits = edits.slice(sent.length);
+      if (answer.getResponseHeader("Draft-Details")) {
+        for (const [name, value] of Object.entries(JSON.parse(byId("details").dataset.values))) field(name).value = value;
+      }
     }
     stale ||= !worked || edits.length > 0;
     return worked;
@@ -130,16 +145,34 @@ const builder = (() => {
 
   const exporter = byId("export");
   exporter.addEventListener("submit", (event) => {
-    if (!edits.length) return;
+    const { submitter } = event;
+    if (!edits.length && !submitter.name) return;
     event.preventDefault();
-    afterEdits(() => exporter.requestSubmit(event.submitter));
+    afterEdits(() => (submitter.name ? void download(submitter) : exporter.requestSubmit(submitter)));
   });
+
+  // Fetched, so that a refusal is said here and the builder stays.
+  async function download(submitter) {
+    const notice = byId("export-failed");
+    const answer = await fetch(exporter.action, { method: "POST", body: new FormData(exporter, submitter) }).catch(() => {});
+    notice.hidden = Boolean(answer?.ok);
+    if (!answer?.ok) {
+      const why = answer ? deckwright.reasonIn(await answer.text()) : "The server cannot be reached.";
+      notice.querySelector("[data-why]").textContent = `Not exported. ${why}`;
+      return;
+    }
+    const [, encoded, plain] = answer.headers.get("Content-Disposition").match(/filename(?:\*=utf-8''(.*)|="(.*)")/);
+    const link = Object.assign(document.createElement("a"), { download: plain ?? decodeURIComponent(encoded) });
+    link.href = URL.createObjectURL(await answer.blob());
+    link.click();
+    setTimeout(() => URL.revokeObjectURL(link.href), 60000);
+  }
   exporter.addEventListener("formdata", ({ formData }) => {
     for (const name of [...SAVED, "deck"]) formData.set(name, field(name).value);
     formData.set("csrfmiddlewaretoken", deckwright.csrfToken());
   });
 
-  const copy = kept.read();
+  const copy = kept.read(cameBack || Boolean(form.dataset.address));
   if (copy) {
     // With nothing unsaved, a deck that has since been saved elsewhere opens as it is now.
     kept.fill(copy.values, copy.unsaved || copy.values.revision === field("revision").value ? [] : WORK);
@@ -147,15 +180,36 @@ const builder = (() => {
     byId("restored").hidden = !unsaved();
   }
   if (form.dataset.start) edits.push(form.dataset.start);
-  if (new URLSearchParams(location.search).has("keep") && unsaved()) waiting = () => save("update");
+  if (cameBack && unsaved()) waiting = () => save("update");
   history.replaceState(null, "", location.pathname);
   keep();
   if (copy || edits.length) addEventListener("DOMContentLoaded", refresh);
 
+  function offerLeftBehind() {
+    const left = kept.leftBehind();
+    byId("left-behind").hidden = !left;
+    if (left) byId("left-behind").querySelector("b").textContent = left.values.name || "Untitled deck";
+  }
+
+  // This tab's own unsaved work is left behind in turn, so neither is lost.
+  function takeLeftBehind(how) {
+    const left = kept.leftBehind();
+    if (left && how === "open") {
+      kept.write(edits, unsaved(), true);
+      kept.adopt(left);
+      location.reload();
+    } else if (left && confirm("Discard that tab’s unsaved changes?")) {
+      localStorage.removeItem(left.sharedKey);
+    }
+    offerLeftBehind();
+  }
+  offerLeftBehind();
+
   addEventListener("online", pump);
-  addEventListener("pagehide", keep);
+  addEventListener("storage", offerLeftBehind);
+  addEventListener("pagehide", () => kept.write(edits, unsaved(), true));
   addEventListener("pageshow", (event) => event.persisted && location.reload());
   addEventListener("beforeunload", (event) => !byId("unkept").hidden && unsaved() && event.preventDefault());
 
-  return { form, field, edit, refresh, keep, save: requestSave, retry: pump, discard: () => leave(location.pathname) };
+  return { form, field, edit, refresh, keep, takeLeftBehind, save: requestSave, retry: pump, discard: () => leave(location.pathname) };
 })();

@@ -1,0 +1,1 @@
+"""Moving a community's decks in, with their owners and dates."""

@@ -1,0 +1,1 @@
+"""What a game's players put in their decks: shares, suggestions, and what a collection can build."""

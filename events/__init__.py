@@ -1,0 +1,1 @@
+"""Events: players register decks, and the organiser checks, prints and publishes the lists."""

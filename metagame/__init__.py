@@ -1,0 +1,1 @@
+"""What is learnt from a game's public decks: suggestions, shares, and the decks that one can build."""

@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class OwnershipConfig(AppConfig):
+    name = "ownership"
+    card_figures = {"owned": ("the number owned", "ownership.stored.owned_copies")}  # read by `cards.figures`

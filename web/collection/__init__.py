@@ -1,0 +1,1 @@
+"""A player's collection, and what can be built from it."""

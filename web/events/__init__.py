@@ -1,0 +1,1 @@
+"""Events: organising one, and registering for it."""
