@@ -43,6 +43,10 @@ include-path-regex = "/decks/.id"
 parameters = {{ "path.id" = "{deck}" }}
 
 [[operations]]
+include-path-regex = "/events/.id"
+parameters = {{ "path.id" = "{event}" }}
+
+[[operations]]
 include-path-regex = "/matches/.id"
 parameters = {{ "path.id" = "{match}" }}
 """
@@ -82,7 +86,7 @@ def test_no_request_gets_a_500_or_an_answer_outside_the_schema(site, tmp_path, m
         "Deck.objects.filter(pk=1).update(owner=User.objects.get(username='editor'))"
     )
     ids = {
-        kind: route.split("/")[4] for route in routes for kind in ("deck", "match") if f"v1/{kind}" in route
+        kind: route.split("/")[4] for route in routes for kind in ("deck", "match", "event") if f"v1/{kind}" in route
     }
     with site.serve() as server:
         ids["ruling"] = add_ruling_translation_and_tester(server, token, site.token("guest"))

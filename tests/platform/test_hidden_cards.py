@@ -78,7 +78,12 @@ class Site:
             for visibility in ("public", "private")
         )
         self.shared, self.secret, self.image = shared, secret, store_image(png())
+        day = {"game": "dawn", "name": "Open", "date": "2020-01-01", "deadline": "2100-01-01T00:00Z"}
+        event = self.send("post", "/api/v1/events/", **day)["id"]
+        self.send("post", f"/api/v1/events/{event}/registrations/", deck=shared)
+        self.send("patch", f"/api/v1/events/{event}/", published=True)
         self.values = {
+            "events": [event],
             "games": ["dawn"],
             "cards": ["tern", SLUG, FORMER_SLUG, "zorblaks-prime"],
             "sets": ["one", MARKER],
