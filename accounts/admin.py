@@ -22,7 +22,7 @@ admin.site.login_form = AdminSignInForm
 
 class TokenInline(admin.TabularInline):
     model = Token
-    fields = readonly_fields = ("name", "prefix", "created_at")
+    fields = readonly_fields = ("name", "prefix", "scopes", "expires_at", "created_at")
 
     def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False

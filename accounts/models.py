@@ -5,6 +5,7 @@ from django.contrib.auth import models as auth
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.db.models.functions import Lower
+from django.utils import timezone
 
 _LONGEST_NAME = 150
 
@@ -57,6 +58,8 @@ class Token(models.Model):
     prefix = models.CharField(
         max_length=8, editable=False, help_text="How the token starts, to tell it from others."
     )
+    scopes = models.JSONField(null=True, blank=True, help_text="What it may do. With none, it has them all.")
+    expires_at = models.DateTimeField(null=True, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -64,6 +67,30 @@ class Token(models.Model):
 
     def __str__(self) -> str:
         return f"{self.name or 'Token'} ({self.prefix}…)"
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires_at is not None and self.expires_at <= timezone.now()
+
+
+class FirstAnswer(models.Model):
+    """What a request with an `Idempotency-Key` was told, for its retries. It is kept for a day."""
+
+    is_backed_up = False
+
+    account = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    key = models.CharField(max_length=64, unique=True, help_text="A digest of the key and whose it is.")
+    request = models.CharField(max_length=64, help_text="A digest of the route and the body.")
+    status = models.PositiveSmallIntegerField(null=True, help_text="None until it has been answered.")
+    headers = models.JSONField(default=dict)
+    content = models.BinaryField(help_text="Deflated.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.key
 
 
 class Tally(models.Model):

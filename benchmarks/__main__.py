@@ -12,6 +12,8 @@ from tests.sites.processes import SHARED_DATA
 
 NAMES = (
     "search",
+    "pages",
+    "phone",
     "growth",
     "languages",
     "validation",

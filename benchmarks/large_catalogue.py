@@ -21,10 +21,10 @@ class Search(NamedTuple):
     color: str
     level: int
 
-    def path(self) -> str:
+    def path(self, game: str = GAME) -> str:
         query = " ".join(f"text:{word}" for word in self.words)
         parameters = {"q": f"{query} color:{self.color} level<={self.level}", "ordering": "-power"}
-        return f"{GAME}/cards/?{urlencode(parameters)}"
+        return f"{game}/cards/?{urlencode(parameters)}"
 
 
 def load(site: Site, times: int = 1) -> None:

@@ -1,4 +1,4 @@
-"""Search, one card and autocomplete, beside stock DRF and Datasette."""
+"""Search, one card and autocomplete, beside Meilisearch, stock DRF and Datasette."""
 
 import random
 from collections.abc import Callable
@@ -8,10 +8,12 @@ from urllib.parse import urlencode, urlsplit
 from benchmarks import large_catalogue, peers
 from benchmarks.harness import Cost, Result, Work, costs, health, report
 from benchmarks.large_catalogue import GAME, Search
+from benchmarks.peers import meilisearch
 from tests.sites.processes import Client, Server, temporary_site
 
 _CHECKED = 25
 _TYPED = 2000
+_RICHER = "include=legalities,url,images"
 
 
 def drf_path(search: Search) -> str:
@@ -32,8 +34,13 @@ def main() -> None:
         with site.serve() as ours:
             cards, database = ours.client().json(f"{GAME}/bulk/"), site.folder / "peer.sqlite3"
             peers.write_database(database, cards)
-            with peers.serve_drf(database) as drf, peers.serve_datasette(database) as datasette:
-                measured = _measure(cards, ours, drf, datasette)
+            richer = ours.client().json(f"{GAME}/bulk/?{_RICHER}")
+            with (
+                peers.serve_drf(database) as drf,
+                peers.serve_datasette(database) as datasette,
+                meilisearch.serve(site.folder, {"cards": cards, "richer": richer}) as meili,
+            ):
+                measured = _measure(cards, ours, drf, datasette, meili)
 
     def ratio(what: str, slower: str, faster: str, **target: float) -> Result:
         one, other = measured[slower], measured[faster]
@@ -43,16 +50,21 @@ def main() -> None:
         return Result(what, one.cpu / other.cpu, detail=detail, **target)
 
     results = [
+        ratio("Search: cost over Meilisearch's", "search", "meilisearch", at_most=0.8),
+        ratio("The same, with `legalities`, `url` and `images`", "richer", "richer meilisearch", at_most=0.8),
         ratio("Search: rate over stock DRF's", "drf search", "search", at_least=15),
         ratio("Search: rate over Datasette's", "datasette search", "search", at_least=8),
-        ratio("Search: cost over `health/`", "search", "health", at_most=2.5),
+        ratio("Search: cost over `health/`", "search", "health", at_most=2),
+        ratio("The same, with `legalities`, `url` and `images`", "richer", "health"),
         ratio("One card: rate over stock DRF's", "drf card", "card", at_least=4),
         ratio("Autocomplete: rate over stock DRF's", "drf autocomplete", "autocomplete", at_least=5),
     ]
     report(f"Search, on {len(cards):,} cards", results)
 
 
-def _measure(cards: list[dict[str, Any]], ours: Server, drf: Server, datasette: Server) -> dict[str, Cost]:
+def _measure(
+    cards: list[dict[str, Any]], ours: Server, drf: Server, datasette: Server, meili: Server
+) -> dict[str, Cost]:
     chance = random.Random(1)
     searches = large_catalogue.searches(cards)
     slugs = [card["slug"] for card in chance.sample(cards, len(cards))]
@@ -60,7 +72,7 @@ def _measure(cards: list[dict[str, Any]], ours: Server, drf: Server, datasette: 
     typed = [text for text in chance.sample(typed, len(typed)) if text.isascii() and text.isalnum()]
     typed = _completed_alike(typed[:_TYPED], ours.client(), drf.client())
     for search in searches[:_CHECKED]:
-        _check_search(search, ours.client(), drf.client(), datasette.client())
+        _check_search(search, ours.client(), drf.client(), datasette.client(), meili.client())
     for slug in slugs[:_CHECKED]:
         if (
             ours.client().json(f"{GAME}/cards/{slug}/")["text"]
@@ -76,6 +88,9 @@ def _measure(cards: list[dict[str, Any]], ours: Server, drf: Server, datasette: 
         {
             "health": health(ours),
             "search": work(ours, searches, Search.path),
+            "richer": work(ours, searches, lambda search: f"{search.path()}&{_RICHER}"),
+            "meilisearch": work(meili, searches, meilisearch.path),
+            "richer meilisearch": work(meili, searches, lambda search: meilisearch.path(search, "richer")),
             "drf search": work(drf, searches, drf_path),
             "datasette search": work(datasette, searches, datasette_path),
             "card": work(ours, slugs, f"{GAME}/cards/{{}}/".format),
@@ -86,17 +101,18 @@ def _measure(cards: list[dict[str, Any]], ours: Server, drf: Server, datasette: 
     )
 
 
-def _check_search(search: Search, ours: Client, drf: Client, datasette: Client) -> None:
-    """All three give the same cards, in the same order of power."""
+def _check_search(search: Search, ours: Client, drf: Client, datasette: Client, meili: Client) -> None:
+    """All four give the same cards, in the same order of power."""
     found = [
         _every_page(ours, search.path(), "results", "next"),
         _every_page(drf, drf_path(search), "results", "next"),
         _every_page(datasette, datasette_path(search), "rows", "next_url"),
+        meili.json(meilisearch.path(search, size=20_000))["hits"],
     ]
     slugs = [sorted(card["slug"] for card in cards) for cards in found]
     powers = [[card.get("attributes", card).get("power") for card in cards] for cards in found]
     numbers = [[power for power in each if isinstance(power, int)] for each in powers]
-    if not (slugs[0] == slugs[1] == slugs[2] and numbers[0] == numbers[1] == numbers[2]):
+    if any(each != slugs[0] for each in slugs) or any(each != numbers[0] for each in numbers):
         raise SystemExit(f"The servers disagree on {search}: {[len(set(each)) for each in slugs]} cards.")
 
 

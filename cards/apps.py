@@ -4,6 +4,7 @@ from django.db.models.signals import post_migrate
 
 class CardsConfig(AppConfig):
     name = "cards"
+    write_scope = "cards"
 
     def ready(self) -> None:
         from accounts.editors import keep_editors_group

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
+from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
 from django.db import connection, transaction
 from django.db.models import QuerySet
@@ -38,7 +39,9 @@ def get_game(actor: Actor, slug: str) -> Game:
 
 
 def can_edit(actor: Actor, game: Game) -> bool:
-    return Game.objects.editable_by(actor).filter(pk=game.pk).exists()
+    return (
+        not isinstance(actor, AnonymousUser) and Game.objects.editable_by(actor).filter(pk=game.pk).exists()
+    )
 
 
 def require_maintainer(actor: Actor, game: Game) -> None:

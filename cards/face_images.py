@@ -1,11 +1,14 @@
 """Card faces by address: a card's stored image, or else a face drawn from its data."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from urllib.parse import quote, urlencode
 
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
+from django.db import Error
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotModified
 from django.urls import path
 from django.views.decorators.http import require_safe
@@ -15,21 +18,33 @@ from cards.catalogue_cache import catalogue_of, open_catalogue
 from cards.editing import get_game
 from cards.image_access import viewer_of
 from cards.images import discard_size, sized_image
-from cards.media import asked_size, size_url
+from cards.media import asked_size, kept_for_good, size_url
 from cards.redirects import to_current_slug
+from config.conditional import holds
 from config.image_hosts import may_load
 from config.rate_limits import address_of, seconds_to_wait
 from deckwright import __version__
 from deckwright.catalogue import Catalogue
 from deckwright.core.card import Card, Printing
+from deckwright.core.limits import LIMITS
+from deckwright.core.memo import ByteMemo
+from deckwright.drafts.images import SIZES
 from deckwright.rendering.face import draw_back, draw_face, size_of
 from deckwright.rendering.pictures import fitted_png, is_whole
 from deckwright.rendering.png import as_png
 from deckwright.rendering.shapes import Drawing
 from deckwright.rendering.svg import as_svg
+from deckwright.rendering.versions import face_version
 
-# A shared cache must ask each time, since the game may have been made private. The answer is a cheap 304.
-_KEPT = "max-age=3600, s-maxage=0"
+Handler = Callable[[HttpRequest], HttpResponse]
+
+_FACE = re.compile(r"/games/([-\w]+)/cards/([-\w]+)/face\.(svg|png)")
+_KINDS = {"svg": "image/svg+xml", "png": "image/png"}
+_ZOOMS = {"small": 0.5, "normal": 1, "large": 1.5}
+_VISITOR = AnonymousUser()
+_CHOICES = ("printing", "face", "size")
+# By what they are drawn from, so none is ever stale; and looked in only once the card may be seen.
+_DRAWN: ByteMemo[bytes] = ByteMemo(LIMITS.cached_face_bytes)
 
 
 def face_url(
@@ -58,6 +73,17 @@ def png_url(catalogue: Catalogue, card: Card, printing: Printing | None = None, 
     return _face_address(catalogue, card, "png", printing, face=face)
 
 
+def image_urls(catalogue: Catalogue, card: Card, face: int = 0) -> dict[str, str]:
+    """By size, for other programs: as `face_url`, but a drawing is a PNG."""
+    if not face and not catalogue.definition.face.art:
+        if name := _stored_name(_pictured(card, None)):
+            return {size: size_url(name, size) for size in SIZES}
+        if outside := next((each for each in reversed(card.printings) if may_load(each.image_url)), None):
+            return dict.fromkeys(SIZES, outside.image_url)
+    drawn = png_url(catalogue, card, face=face)
+    return {size: drawn if size == "normal" else f"{drawn}&size={size}" for size in SIZES}
+
+
 def back_url(catalogue: Catalogue) -> str:
     return _address(catalogue, "back.png")
 
@@ -81,27 +107,59 @@ def stored_image(card: Card, printing: Printing | None = None, *, size: str = "l
 
 @require_safe
 def face_svg(request: HttpRequest, game: str, slug: str) -> HttpResponse:
-    def draw(catalogue: Catalogue) -> bytes:
-        return as_svg(_drawing(*_asked(request, catalogue, slug), asked_size(request) or "normal"))
-
-    return _served(request, game, "image/svg+xml", draw, counted=False)
+    return _face(request, game, slug, "svg")
 
 
 @require_safe
 def face_png(request: HttpRequest, game: str, slug: str) -> HttpResponse:
-    def draw(original: Catalogue) -> bytes:
-        catalogue, card, printing, face = _asked(request, original, slug)
-        is_scanned = not face and not catalogue.definition.face.art
-        if is_scanned and (content := stored_image(card, printing, size="normal")):
-            return fitted_png(content, *map(round, size_of(catalogue.definition)))
-        return as_png(_drawing(catalogue, card, printing, face, "normal"))
+    return _face(request, game, slug, "png")
 
-    return _served(request, game, "image/png", draw)
+
+def drawn_before(get_response: Handler) -> Handler:
+    """Middleware: send a public face that is held, without the work that pages need."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.method == "GET" and (asked := _FACE.fullmatch(request.path_info)):
+            game, slug, kind = asked.groups()
+            request.get_host()  # refuses one that is not ours
+            with suppress(Http404, Error):
+                version = _asked_version(request, open_catalogue(_VISITOR, game), slug)
+                if version == request.GET.get("v") and (
+                    held := _DRAWN.held(_key(request, slug, kind, version))
+                ):
+                    return HttpResponse(
+                        held, _KINDS[kind], headers=_headers(request, version, is_public=True)
+                    )
+        return get_response(request)
+
+    return middleware
+
+
+def _face(request: HttpRequest, game: str, slug: str, kind: str) -> HttpResponse:
+    original, is_public = _opened(request, game, slug)
+    if (card := _card(original, slug)).slug != slug:
+        return to_current_slug(request, card)
+    catalogue, card, printing, face = _asked(request, original, slug)
+    version, size = face_version(catalogue, card, __version__), asked_size(request) or "normal"
+    key = _key(request, slug, kind, version)
+
+    def draw() -> bytes:
+        if kind == "svg":
+            return as_svg(_drawing(catalogue, card, printing, face, size))
+        is_scanned = not face and not catalogue.definition.face.art
+        if is_scanned and (content := stored_image(card, printing, size=size)):
+            return fitted_png(
+                content, *(round(side * _ZOOMS[size]) for side in size_of(catalogue.definition))
+            )
+        return as_png(_drawing(catalogue, card, printing, face, size), _ZOOMS[size])
+
+    headers, counted = _headers(request, version, is_public=is_public), kind == "png" and not _DRAWN.held(key)
+    return _served(request, _KINDS[kind], headers, lambda: _DRAWN.get(key, draw), counted=counted)
 
 
 @require_safe
 def back_png(request: HttpRequest, game: str) -> HttpResponse:
-    return _served(request, game, "image/png", back_image)
+    return _of_game(request, game, back_image, counted=True)
 
 
 def back_image(catalogue: Catalogue) -> bytes:
@@ -119,27 +177,40 @@ def game_image(request: HttpRequest, game: str, name: str) -> HttpResponse:
             raise Http404("There is no such image.")
         return content
 
-    return _served(request, game, "image/png", read, counted=False)
+    return _of_game(request, game, read, counted=False)
+
+
+def _of_game(
+    request: HttpRequest, game: str, read: Callable[[Catalogue], bytes], *, counted: bool
+) -> HttpResponse:
+    catalogue, is_public = _opened(request, game, None)
+    headers = _headers(request, _version(catalogue), is_public=is_public)
+    return _served(request, "image/png", headers, partial(read, catalogue), counted=counted)
 
 
 def _served(
-    request: HttpRequest, game: str, kind: str, draw: Callable[[Catalogue], bytes], *, counted: bool = True
+    request: HttpRequest, kind: str, headers: dict[str, str], draw: Callable[[], bytes], *, counted: bool
 ) -> HttpResponse:
-    slug = request.resolver_match.kwargs.get("slug") if request.resolver_match else None
-    catalogue, public = _opened(request, game, slug)
-    if slug and (card := _card(catalogue, slug)).slug != slug:
-        return to_current_slug(request, card)
-    version = _version(catalogue)
-    lifetime = _KEPT if request.GET.get("v") == version else "no-cache"
-    headers = {
-        "ETag": f'"{version}"',
-        "Cache-Control": f"public, {lifetime}" if public else "private, no-cache",
-    }
-    if headers["ETag"] in request.headers.get("If-None-Match", ""):
+    if holds(request, headers["ETag"]):
         return HttpResponseNotModified(headers=headers)
     if counted and (wait := seconds_to_wait("api", address_of(request))):
         return HttpResponse("Too many requests.", "text/plain", 429, headers={"Retry-After": str(wait)})
-    return HttpResponse(draw(catalogue), kind, headers=headers)
+    return HttpResponse(draw(), kind, headers=headers)
+
+
+def _headers(request: HttpRequest, version: str, *, is_public: bool) -> dict[str, str]:
+    kept = kept_for_good() if request.GET.get("v") == version else "public, no-cache"
+    return {"ETag": f'"{version}"', "Cache-Control": kept if is_public else "private, no-cache"}
+
+
+def _key(request: HttpRequest, slug: str, kind: str, version: str) -> tuple[str | None, ...]:
+    return (version, slug, kind, *map(request.GET.get, _CHOICES))
+
+
+def _asked_version(request: HttpRequest, catalogue: Catalogue, slug: str) -> str:
+    if language := request.GET.get("lang"):
+        catalogue = catalogue.in_language(language)
+    return face_version(catalogue, _card(catalogue, slug), __version__)
 
 
 def _opened(request: HttpRequest, game: str, slug: str | None) -> tuple[Catalogue, bool]:
@@ -148,10 +219,10 @@ def _opened(request: HttpRequest, game: str, slug: str | None) -> tuple[Catalogu
     Asking as a visitor first leaves the session unread, so that a public face does not vary by cookie.
     """
     with suppress(Http404):
-        public = open_catalogue(AnonymousUser(), game)
+        public = open_catalogue(_VISITOR, game)
         if not (public.is_veiled and slug):
             return public, True
-        if public.get(slug) and request.GET.get("v") == _version(public):
+        if request.GET.get("v") == _asked_version(request, public, slug):
             return public, True
     viewer = viewer_of(request)
     stored = get_game(viewer, game)
@@ -202,7 +273,8 @@ def _face_address(
 ) -> str:
     choices = {"printing": printing and printing.id, **choices, "lang": catalogue.language}
     query = urlencode({name: value for name, value in choices.items() if value})
-    return _address(catalogue, f"cards/{card.slug}/face.{kind}") + (query and f"&{query}")
+    path = f"/games/{catalogue.definition.slug}/cards/{card.slug}/face.{kind}"
+    return f"{path}?v={face_version(catalogue, card, __version__)}{query and '&'}{query}"
 
 
 def _address(catalogue: Catalogue, rest: str) -> str:

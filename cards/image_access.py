@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from django.http import HttpRequest
-from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
 from rest_framework.request import Request
 
 from accounts.actors import Actor
@@ -13,7 +13,7 @@ from cards.models import Game, Printing
 
 def viewer_of(request: HttpRequest) -> Actor:
     """A page asks for an image with its session's cookie, and a program with its API token."""
-    with suppress(AuthenticationFailed):
+    with suppress(AuthenticationFailed, PermissionDenied):
         if found := TokenAuthentication().authenticate(Request(request)):
             return found[0]
     return request.user

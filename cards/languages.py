@@ -24,8 +24,11 @@ def asked_language(request: HttpRequest, catalogue: Catalogue) -> Catalogue:
 
 def in_language_of(request: HttpRequest, catalogue: Catalogue) -> Catalogue:
     """For pages: the cards in the language that the address names, or else the visitor last chose."""
-    code = request.GET.get(PARAMETER) or request.COOKIES.get(COOKIE)
-    return catalogue.in_language(code) if code else catalogue
+    return catalogue.in_language(code) if (code := chosen_language(request)) else catalogue
+
+
+def chosen_language(request: HttpRequest) -> str:
+    return request.GET.get(PARAMETER) or request.COOKIES.get(COOKIE, "")
 
 
 def remember_language(request: HttpRequest, response: HttpResponseBase) -> None:

@@ -17,13 +17,16 @@ from django.views.decorators.http import require_safe
 from cards.image_access import is_public_image, may_see_image, viewer_of
 from cards.images import sized_image
 from config.admission import Busy
+from config.conditional import holds
 from deckwright.core.text import listed
 from deckwright.drafts.images import SIZES
 
-# A file never changes, so a browser keeps a public one. A shared cache must ask each time, since the game
-# may have been made private. The answer is a cheap 304.
-_PUBLIC = "public, max-age=31536000, s-maxage=0, immutable"
 _PRIVATE = "private, no-cache"
+
+
+def kept_for_good() -> str:
+    """For a public image whose address changes with it. A CDN asks again sooner: the card may be hidden."""
+    return f"public, max-age=31536000, s-maxage={settings.CDN_SECONDS}, immutable"
 
 
 def size_url(name: str, size: str) -> str:
@@ -45,8 +48,8 @@ def image(request: HttpRequest, name: str) -> HttpResponseBase:
     is_public = is_public_image(name)
     if not (is_public or may_see_image(viewer_of(request), name)):
         raise Http404("There is no such image.")
-    headers = {"ETag": f'"{size or "original"}"', "Cache-Control": _PUBLIC if is_public else _PRIVATE}
-    if headers["ETag"] in request.headers.get("If-None-Match", ""):
+    headers = {"ETag": f'"{size or "original"}"', "Cache-Control": kept_for_good() if is_public else _PRIVATE}
+    if holds(request, headers["ETag"]):
         return HttpResponseNotModified(headers=headers)
     if size:
         try:

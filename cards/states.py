@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
+from django.db import connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.actors import Actor
+from cards.card_reader import query_rows
 from cards.editing import editing
 from cards.history.recording import remember
 from cards.models import Card, Game
@@ -19,9 +21,20 @@ from deckwright.core.problems import Problem, collecting, raise_any
 from deckwright.core.states import State
 from deckwright.definition.values import as_text, read_flag
 
+_NEXT_REVEALS = """
+    SELECT MIN(reveal_at) FROM cards_card WHERE reveal_at > %s
+    UNION ALL SELECT MIN(reveal_at) FROM cards_cardset WHERE reveal_at > %s
+"""
+
 
 def sees_hidden(actor: Actor, game: Game) -> bool:
     return games_unveiled_to(actor).filter(pk=game.pk).exists()
+
+
+def next_reveal() -> object:
+    """For caches: when the site's next hidden card or set shows, if any does. Plain SQL, for its speed."""
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    return min((time for (time,) in query_rows(_NEXT_REVEALS, [now, now]) if time), default=None)
 
 
 def state_of(card: Card) -> State:

@@ -1,16 +1,33 @@
 """The decks that a home page shows."""
 
 from collections import Counter
+from collections.abc import Sequence
+from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Exists, OuterRef
 
+from cards.card_reader import query_rows
 from cards.models import Game
 from decks.models import Deck, Entry
 from decks.stored import with_lists
 
 _MOST_BATCHES = 4
 _FROM_ONE_ACCOUNT = 2
+_NEWEST = """
+    SELECT d.id, d.key, d.revision, d.was_legal, g.revision, g.is_public, u.username,
+           CAST(d.updated_at AS TEXT)
+    FROM (SELECT id FROM decks_deck WHERE visibility = 'public' AND NOT is_hidden {}
+          ORDER BY updated_at DESC, id DESC LIMIT %s) newest
+    JOIN decks_deck d ON d.id = newest.id JOIN cards_game g ON g.id = d.game_id
+    LEFT JOIN accounts_user u ON u.id = d.owner_id
+"""
+
+
+def public_decks(count: int, ids: Sequence[int] = ()) -> frozenset[tuple[Any, ...]]:
+    """For caches: all that a showcase depends on, of the newest public decks, or of those with these ids."""
+    among = f"AND id IN ({', '.join(['%s'] * len(ids))})" if ids else ""
+    return frozenset(query_rows(_NEWEST.format(among), [*ids, count]))
 
 
 def showcased_decks(count: int, game: Game | None = None) -> list[Deck]:

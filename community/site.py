@@ -7,10 +7,12 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.http import HttpRequest
 from django.urls import reverse
 
 from accounts.actors import Actor, is_staff
 from accounts.models import User
+from cards.card_reader import query_rows
 from cards.models import Game
 from community.colours import read_colour
 from community.models import Publishing, SiteSettings
@@ -18,10 +20,21 @@ from deckwright.core.problems import Conflict, Problem, placed, refuse
 from deckwright.drafts.pixels import settled
 
 _LOGO_SIDE = 400
+_SHOWN = [each.attname for each in SiteSettings._meta.concrete_fields if each.name != "logo"]
+_SETTINGS = f"SELECT {', '.join(_SHOWN)} FROM community_sitesettings WHERE id = 1"
 
 
 def site_settings() -> SiteSettings:
-    return SiteSettings.objects.defer("logo").filter(pk=1).first() or SiteSettings(pk=1)
+    """Without its logo. In plain SQL, as every page needs it."""
+    rows = list(query_rows(_SETTINGS, []))
+    return SiteSettings.from_db("default", _SHOWN, rows[0]) if rows else SiteSettings(pk=1)
+
+
+def site_of(request: HttpRequest) -> SiteSettings:
+    """Read once for a request."""
+    if "site_settings" not in vars(request):
+        vars(request)["site_settings"] = site_settings()
+    return vars(request)["site_settings"]
 
 
 def logo_url(site: SiteSettings) -> str | None:

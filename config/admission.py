@@ -71,6 +71,16 @@ class Admission:
         # Each NumPy or database call lets another thread in, and under load the switching would nearly
         # double a search's cost. So reads take turns; but none waits long behind a slow one.
         self.turn = threading.Lock()
+        self._turn_began = 0.0
+
+    def take_turn(self) -> bool:
+        """False where the read that has it is a slow one."""
+        if not self.turn.acquire(blocking=False):
+            patience = self._turn_began + _LONGEST_TURN - monotonic()
+            if patience <= 0 or not self.turn.acquire(timeout=patience):
+                return False
+        self._turn_began = monotonic()
+        return True
 
     def run(self, request: HttpRequest, view: Callable[[Any], HttpResponseBase]) -> HttpResponseBase:
         ticket = _current.ticket = _Ticket(self, request)
@@ -88,7 +98,7 @@ class _Ticket:
         self._admission, self._request = admission, request
         admission.slots.get()
         self._has_slot, self._has_place = True, False
-        self._has_turn = request.method == "GET" and admission.turn.acquire(timeout=_LONGEST_TURN)
+        self._has_turn = request.method == "GET" and admission.take_turn()
 
     def step_aside(self) -> None:
         if not self._has_place:

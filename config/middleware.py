@@ -12,6 +12,8 @@ from django.urls import resolve
 
 from config.admission import Busy
 from config.api.errors import CLASH, error_response, note_vanished
+from config.api.ignored_fields import say_what_was_ignored
+from config.conditional import tag_for
 from config.full_disk import full_disk_page, is_full_disk
 from config.image_hosts import image_sources
 from deckwright.core.limits import LIMITS
@@ -43,14 +45,19 @@ def api_shortcut(get_response: Handler) -> Handler:
             _check(request)
         except InputError as error:
             return error_response(error)
-        if request.method == "GET" and not request.path_info.endswith("/"):
+        is_read = request.method in ("GET", "HEAD")
+        if is_read and not request.path_info.endswith("/"):
             return HttpResponsePermanentRedirect(request.get_full_path(force_append_slash=True))
         match = request.resolver_match = _resolve(request.path_info)
         response = _answer(request, lambda request: match.func(request, *match.args, **match.kwargs))
         if hasattr(response, "render"):
             response.render()
-        if "HTTP_AUTHORIZATION" in request.META and "Cache-Control" not in response.headers:
+        if not is_read:
+            say_what_was_ignored(request, response)
+        if "Cache-Control" not in response.headers:
             response.headers["Cache-Control"] = "private, no-cache"
+            if is_read and response.status_code == 200 and not response.streaming:
+                response.headers["ETag"] = tag_for(response.content)
         return response
 
     return middleware
@@ -69,8 +76,7 @@ class PageGuard:
             response = _refusal(error)
         else:
             response = _answer(request, self.get_response)
-        policy = CONTENT_SECURITY_POLICY.replace(_OWN_IMAGES, _OWN_IMAGES + image_sources())
-        response.headers.setdefault("Content-Security-Policy", policy)
+        response.headers.setdefault("Content-Security-Policy", page_policy())
         return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
@@ -88,6 +94,10 @@ class PageGuard:
         if isinstance(error, IntegrityError):
             return _refusal(CLASH)
         return _refusal(error) if isinstance(error, InputError) else None
+
+
+def page_policy() -> str:
+    return CONTENT_SECURITY_POLICY.replace(_OWN_IMAGES, _OWN_IMAGES + image_sources())
 
 
 def _answer(request: HttpRequest, view: Handler) -> HttpResponse:

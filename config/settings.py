@@ -18,6 +18,7 @@ SECRET_KEY = environment.text("DECKWRIGHT_SECRET_KEY") or environment.stored_sec
 DEBUG = environment.switch("DECKWRIGHT_DEBUG", default=False)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *environment.own_hosts("DECKWRIGHT_HOSTS")]
 IMAGE_HOSTS = environment.host_names("DECKWRIGHT_IMAGE_HOSTS")
+CDN_SECONDS = environment.whole_number("DECKWRIGHT_CDN_SECONDS", 3600)
 PROXY_COUNT = environment.whole_number("DECKWRIGHT_PROXIES", 0)
 LOG_REQUESTS = environment.switch("DECKWRIGHT_LOG_REQUESTS", default=False)
 SIGN_UP_OPEN = environment.switch("DECKWRIGHT_SIGN_UP", default=True)
@@ -49,6 +50,7 @@ INSTALLED_APPS = [
     "authoring",
     "playtest",
     "community",
+    "sync",
     "metagame",
     "events",
     "ownership",
@@ -64,6 +66,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "django.contrib.humanize",
+    "django.contrib.sitemaps",
     "django_htmx",
     "django_tasks_db",
     "corsheaders",
@@ -77,9 +80,11 @@ MIDDLEWARE = [
     "config.logs.request_log",
     "django.middleware.security.SecurityMiddleware",
     "corsheaders.middleware.CorsMiddleware",
+    "config.compression.transfer",
     "cards.image_files.stray_image_guard",
     "config.middleware.api_shortcut",  # API requests end here
     "config.middleware.PageGuard",
+    "cards.face_images.drawn_before",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -140,6 +145,10 @@ USE_I18N = False
 TIME_ZONE = "UTC"
 
 STATIC_URL = "/static/"
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "config.static_files.Storage"},
+}
 WHITENOISE_USE_FINDERS = True  # served from the package, so there is no collectstatic step
 MEDIA_URL = "/media/"
 MEDIA_ROOT = DATA_DIR / "media"
@@ -148,9 +157,12 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 DATA_UPLOAD_MAX_NUMBER_FILES = LIMITS.upload_files
 
 CORS_ALLOW_ALL_ORIGINS = True  # the API takes no cookies, so another origin can borrow nothing
-CORS_URLS_REGEX = r"^/(api|media)/"
-CORS_ALLOW_HEADERS = ["accept", "authorization", "content-type", "if-none-match", "prefer"]
-CORS_EXPOSE_HEADERS = ["ETag", "Retry-After", "Content-Disposition", "Location", "Preference-Applied"]
+CORS_URLS_REGEX = r"^/(api/|media/|games/[^/]+/(cards/[^/]+/face\.|back\.png|images/.))"
+CORS_ALLOW_HEADERS = ["accept", "authorization", "content-type", "idempotency-key", "if-none-match", "prefer"]
+CORS_EXPOSE_HEADERS = [
+    *("ETag", "Retry-After", "Content-Disposition", "Location", "Preference-Applied"),
+    *("Idempotent-Replayed", "Ignored-Fields"),
+]
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.authentication.TokenAuthentication"],
@@ -184,8 +196,8 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
-    # Choices stay inline, so that a new enum can never rename one that clients already use.
-    "POSTPROCESSING_HOOKS": [],
+    # Without the usual hook, choices stay inline, so a new enum can never rename one that clients use.
+    "POSTPROCESSING_HOOKS": ["config.api.schema.tell_the_truth"],
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
 }
 

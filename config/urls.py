@@ -2,9 +2,8 @@
 
 from django.contrib import admin
 from django.urls import URLPattern, URLResolver, include, path, re_path
-from drf_spectacular.views import SpectacularAPIView
-from rest_framework.negotiation import DefaultContentNegotiation
 
+from config.api.documents import SchemaView
 from config.api.views import DocsView, HealthView, NoRouteView
 
 admin.site.site_header = admin.site.site_title = "Deckwright"
@@ -22,6 +21,8 @@ api: list[URLPattern | URLResolver] = [
     path("", include("ownership.api")),
     path("", include("metagame.api")),
     path("", include("events.api")),
+    path("", include("sync.api")),
+    path("", include("web.elsewhere.oembed")),
     path("", include("jobs.api")),
     path("", include("accounts.api")),
     re_path(r"", NoRouteView.as_view(), name="no-route"),
@@ -29,11 +30,7 @@ api: list[URLPattern | URLResolver] = [
 
 urlpatterns = [
     path("api/v1/", include((api, "api"))),
-    path(
-        "api/schema/",
-        SpectacularAPIView.as_view(content_negotiation_class=DefaultContentNegotiation),
-        name="schema",
-    ),
+    path("api/schema/", SchemaView.as_view(), name="schema"),
     path("api/docs/", DocsView.as_view(), name="api-docs"),
     path("admin/", admin.site.urls),
     path("media/", include("cards.media")),

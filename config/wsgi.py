@@ -1,6 +1,7 @@
 """The WSGI application."""
 
 import os
+import sys
 from collections.abc import Iterable
 from typing import Any
 
@@ -19,6 +20,8 @@ from deckwright.core.allocator import release_large_blocks
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 release_large_blocks()
+# A search gives up the interpreter dozens of times. Beside a slow request, each would cost it 5 ms.
+sys.setswitchinterval(0.0001)
 django.setup(set_prefix=False)
 # On every request, these walk things that Deckwright does not use: caches, and the debug log of queries.
 request_finished.disconnect(close_caches)

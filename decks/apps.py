@@ -3,3 +3,4 @@ from django.apps import AppConfig
 
 class DecksConfig(AppConfig):
     name = "decks"
+    write_scope = "decks"

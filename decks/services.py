@@ -12,13 +12,13 @@ from django.utils.crypto import salted_hmac
 
 from accounts.actors import Actor, require_user
 from accounts.models import User
-from cards.catalogue_cache import catalogue_of
+from cards.catalogue_cache import catalogue_of, whole_catalogue
 from cards.editing import can_edit, get_game, require_maintainer
 from cards.models import Game
 from decks.filing import store_tags
 from decks.history import as_of_today
 from decks.legality_cache import locked_rulebook
-from decks.models import Deck, Revision, Visibility
+from decks.models import REGISTERED, Deck, Revision, Visibility
 from decks.saving import require_visibility, save_version, tidy_name
 from decks.stored import GAME_CLOSED, list_of
 from deckwright.core.card import Card
@@ -39,13 +39,27 @@ def get_deck(actor: Actor, key: str) -> Deck:
 
 def get_deck_to_read(actor: Actor, key: str) -> Deck:
     """Also the actor's own deck of a game that is closed to them. Show nothing of that game but its lines."""
-    decks = Deck.objects.visible_to(actor).select_related("game", "format", "owner")
-    if deck := decks.filter(key=key).first():
+    decks = Deck.objects.select_related("game", "format", "owner").filter(key=key).order_by()
+    deck = next(iter(decks), None)
+    if deck and not _is_plainly_open(actor, deck):
+        deck = decks.visible_to(actor).first()
+    if deck:
         deck.game.viewer = actor
         if catalogue_of(deck.game).is_veiled:  # only its owner gets here if it holds a hidden card
             deck.game.shown_cards = frozenset(deck.entries.values_list("card", flat=True))
         return deck
     raise Http404("There is no such deck.")
+
+
+def _is_plainly_open(actor: Actor, deck: Deck) -> bool:
+    """Most decks are, and the query that decides for the rest takes longer to build than a page to draw."""
+    if not deck.game.is_public or deck.visibility == REGISTERED:
+        return False
+    if isinstance(actor, User) and deck.owner_id == actor.pk:
+        return True
+    return deck.visibility != Visibility.PRIVATE and not (
+        deck.is_hidden or whole_catalogue(deck.game).has_hidden
+    )
 
 
 def shown_revisions(deck: Deck) -> QuerySet[Revision]:

@@ -15,6 +15,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts.idempotency import idempotent
 from cards.api.base import actor_of
 from cards.catalogue_cache import catalogue_of
 from cards.editing import get_game
@@ -76,6 +77,7 @@ class EventsView(GenericAPIView):
         request=serializers.NewEventSerializer,
         responses={201: serializers.EventSerializer},
     )
+    @idempotent
     def post(self, request: Request) -> Response:
         actor, given = actor_of(request), validated(serializers.NewEventSerializer, request.data)
         try:
@@ -145,6 +147,7 @@ class RegistrationsView(EventBaseView):
         request=serializers.NewRegistrationSerializer,
         responses={201: serializers.RegistrationSerializer},
     )
+    @idempotent
     def post(self, request: Request, id: str) -> Response:
         actor, event = actor_of(request), self.event
         given = validated(serializers.RegistrationNamesSerializer, request.data)

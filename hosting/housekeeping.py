@@ -5,6 +5,7 @@ from pathlib import Path
 
 from django.conf import settings
 
+from accounts.idempotency import forget_old_answers
 from authoring.imports.uploads import sweep_uploads
 from cards.image_files import delete_unused_images, stray_images
 from cards.models import Game
@@ -14,6 +15,7 @@ from jobs.models import Job
 
 
 def keep_house(job: Job) -> None:
+    forget_old_answers()
     sweep_uploads()
     sweep_kept_files()
     delete_unused_images(_stray_since(job.arguments["since"]))

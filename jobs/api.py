@@ -18,6 +18,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from accounts.scopes import ANY_WRITE
 from config.api.errors import ErrorResponseSerializer
 from config.api.schema import DEFERRED_ANSWER
 from deckwright.core.problems import Conflict, Problem
@@ -145,6 +146,7 @@ class ResultView(APIView):
 
 @extend_schema(tags=["jobs"], parameters=[_JOB_ID])
 class CancelView(APIView):
+    write_scope = ANY_WRITE
     permission_classes = [AllowAny]
 
     @extend_schema(

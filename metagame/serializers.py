@@ -12,7 +12,7 @@ class SuggestInputSerializer(DeckInputSerializer):
     q = serializers.CharField(required=False, allow_blank=True, help_text="Only cards that match this query.")
 
 
-class SuggestionSerializer(serializers.Serializer):
+class SuggestedCardSerializer(serializers.Serializer):
     card = serializers.CharField(help_text="The slug.")
     name = serializers.CharField()
     zone = serializers.CharField(help_text="Where it has room.")
@@ -21,7 +21,7 @@ class SuggestionSerializer(serializers.Serializer):
 
 
 class SuggestionsSerializer(serializers.Serializer):
-    results = SuggestionSerializer(many=True)
+    results = SuggestedCardSerializer(many=True)
     basis = serializers.ChoiceField(["decks", "likeness"], help_text="`likeness` where decks are too few.")
     decks = serializers.IntegerField(help_text="How many were learnt from.")
     message = serializers.CharField()

@@ -12,6 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.actors import require_user
+from accounts.idempotency import idempotent
 from cards.api.base import GameView, actor_of
 from cards.catalogue_cache import catalogue_of
 from config.api.errors import problem_as_json
@@ -103,6 +104,7 @@ class ImportView(OwnView):
         request=serializers.CollectionImportSerializer,
         responses=serializers.ImportedCollectionSerializer,
     )
+    @idempotent
     @long_work("Importing a collection of {view.game.name}")
     def post(self, request: Request, game: str) -> Response:
         given = validated(serializers.CollectionImportSerializer, request.data)
@@ -140,6 +142,8 @@ class ExportView(OwnView):
 
 
 class LackingView(OwnView):
+    write_scope = "read"
+
     def lacking(self) -> tuple[Catalogue, list[Shortage]]:
         actor, body, catalogue = actor_of(self.request), body_of(self.request), self.catalogue
         if key := text_in(body, "deck"):

@@ -15,5 +15,6 @@ urlpatterns = [
     path("", include("web.community.urls")),
     path("", include("web.play.urls")),
     path("", include("web.jobs.urls")),
+    path("", include("web.elsewhere.urls")),
     path("", include("cards.face_images")),
 ]

@@ -26,6 +26,7 @@ class AttributeUseSerializer(serializers.Serializer):
 
 @extend_schema(tags=["games"])
 class AttributeView(GameView):
+    write_scope = "games"
     permission_classes = [IsAuthenticated]
     throttle_classes = [HeavyThrottle]
 

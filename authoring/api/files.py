@@ -12,6 +12,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts.idempotency import idempotent
 from authoring.api.import_answers import AnswersSerializer, QuestionsSerializer, questions_as_json
 from authoring.exports import CONTENT_TYPES, cards_to_export, export_cards
 from authoring.imports.dispatch import ImportOutcome, run_import
@@ -126,6 +127,7 @@ class ImportView(GameView):
         request=ImportSerializer,
         responses={200: ImportPlanSerializer, 201: ImportPlanSerializer},
     )
+    @idempotent
     @long_work("Importing cards into {view.kwargs[game]}")
     def post(self, request: Request, game: str) -> Response:
         if "create" not in request.data:

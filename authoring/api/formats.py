@@ -8,6 +8,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts.idempotency import idempotent
 from authoring.api.games import ObjectField
 from authoring.formats import delete_format, save_format
 from cards.api.base import MaintainedView, actor_of
@@ -87,6 +88,8 @@ def _as_json(catalogue: Catalogue, slug: str) -> dict[str, Any]:
 
 @extend_schema(tags=["formats"])
 class FormatsView(MaintainedView):
+    write_scope = "games"
+
     @extend_schema(
         operation_id="formats_list", summary="A game's formats", responses=FormatSerializer(many=True)
     )
@@ -101,6 +104,7 @@ class FormatsView(MaintainedView):
         request=NewFormatSerializer,
         responses={201: FormatSerializer},
     )
+    @idempotent
     @long_work("Adding a format to {view.game.name}")
     def post(self, request: Request, game: str) -> Response:
         given = validated(NewFormatSerializer, request.data)
@@ -111,6 +115,8 @@ class FormatsView(MaintainedView):
 
 @extend_schema(tags=["formats"])
 class FormatView(MaintainedView):
+    write_scope = "games"
+
     @extend_schema(operation_id="formats_retrieve", summary="One format", responses=FormatSerializer)
     def get(self, request: Request, game: str, slug: str) -> Response:
         self._require(slug)

@@ -12,6 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.actors import Actor
+from accounts.idempotency import idempotent
 from authoring import games
 from cards.api.base import MaintainedView, actor_of
 from cards.counts import card_count
@@ -131,6 +132,7 @@ def _text_of(given: dict[str, Any], game: Game | None = None) -> str | None:
 
 @extend_schema(tags=["games"])
 class GamesView(GenericAPIView):
+    write_scope = "games"
     queryset = Game.objects.none()
     filterset_class = GameFilter
 
@@ -146,6 +148,7 @@ class GamesView(GenericAPIView):
         request=GameInputSerializer,
         responses={201: GameDetailSerializer},
     )
+    @idempotent
     @long_work("Creating a game")
     def post(self, request: Request) -> Response:
         given = validated(GameInputSerializer, request.data)
@@ -161,6 +164,8 @@ class GamesView(GenericAPIView):
 
 @extend_schema(tags=["games"])
 class GameDetailView(MaintainedView):
+    write_scope = "games"
+
     @extend_schema(operation_id="games_retrieve", summary="One game", responses=GameDetailSerializer)
     def get(self, request: Request, game: str) -> Response:
         return _answer(self.game)

@@ -11,6 +11,7 @@ from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts.idempotency import idempotent
 from cards.api.base import MaintainedView, actor_of
 from cards.catalogue_cache import catalogue_of
 from cards.game_images import ListedImage, delete_game_image, listed_images, save_game_images
@@ -79,6 +80,7 @@ class GameImagesView(ImageView):
         request=GameImageFilesSerializer,
         responses=SavedGameImagesSerializer,
     )
+    @idempotent
     @long_work("Saving images for {view.game.name}")
     def post(self, request: Request, game: str) -> Response:
         saved = self.save(validated(GameImageFilesSerializer, request.data)["file"])

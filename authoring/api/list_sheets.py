@@ -10,6 +10,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts.idempotency import idempotent
 from cards.api.base import MaintainedView, actor_of
 from cards.catalogue_cache import whole_catalogue
 from config.api.errors import ErrorSerializer, problem_as_json
@@ -82,6 +83,7 @@ class StatusSheetView(MaintainedView):
     parser_classes = [MultiPartParser]
     throttle_classes = [HeavyThrottle]
 
+    @idempotent
     @long_work("Reading a list for {view.game.name}")
     def post(self, request: Request, game: str, format_slug: str) -> Response:
         actor, model, catalogue = actor_of(request), self.model, whole_catalogue(self.game)

@@ -8,6 +8,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts.idempotency import idempotent
 from authoring.merging import MOST_JUDGED, merge_cards
 from cards.api.base import actor_of
 from cards.api.cards import OneCardView
@@ -57,6 +58,7 @@ class MergeView(OneCardView):
         request=MergeInputSerializer,
         responses=MergeSerializer,
     )
+    @idempotent
     @long_work("Merging cards of {view.game.name}")
     def post(self, request: Request, game: str, slug: str) -> Response:
         merged, given = self.card, validated(MergeInputSerializer, request.data)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from django.http import HttpResponseNotModified
+from django.http import HttpRequest, HttpResponseNotModified
 from django.http.response import HttpResponseBase
 from django.utils.functional import cached_property
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
@@ -19,6 +19,8 @@ from cards.editing import get_game, require_maintainer
 from cards.figures import READ_FIGURES
 from cards.languages import asked_language
 from cards.models import Game
+from config.api.json import rendered
+from config.conditional import holds, tag_for
 from deckwright import __version__
 from deckwright.catalogue import Catalogue
 
@@ -73,17 +75,25 @@ def cached_by_revision(method: Callable[..., HttpResponseBase]) -> Callable[...,
 
     @wraps(method)
     def conditional(view: GameView, request: Request, **kwargs: Any) -> HttpResponseBase:
-        tag = f'"{view.catalogue.edition}-{int(time.time()) // _DAY}-{__version__}"'
-        meta = request._request.META
-        fresh = tag in meta.get("HTTP_IF_NONE_MATCH", "")
-        response = HttpResponseNotModified() if fresh else method(view, request, **kwargs)
-        if READ_FIGURES in meta:  # which change while the catalogue stands
+        tag, sent = f'W/"{view.catalogue.edition}-{int(time.time()) // _DAY}-{__version__}"', request._request
+        response = HttpResponseNotModified() if holds(sent, tag) else method(view, request, **kwargs)
+        if READ_FIGURES in sent.META:  # which change while the catalogue stands
             response.headers["Cache-Control"] = "private, no-store"
             return response
-        response.headers["ETag"] = f"W/{tag}"
-        response.headers["Cache-Control"] = (
-            "private, no-cache" if "HTTP_AUTHORIZATION" in meta else "public, no-cache"
-        )
-        return response
+        return _tagged(sent, response, tag)
 
     return conditional
+
+
+def tagged_by_content(request: Request, data: Any) -> HttpResponseBase:
+    """For an answer that is one card, whose tag stands while other cards change."""
+    response = rendered(data)
+    return _tagged(request._request, response, tag_for(response.content))
+
+
+def _tagged(request: HttpRequest, response: HttpResponseBase, tag: str) -> HttpResponseBase:
+    response.headers["ETag"] = tag
+    response.headers["Cache-Control"] = (
+        "private, no-cache" if "HTTP_AUTHORIZATION" in request.META else "public, no-cache"
+    )
+    return response

@@ -4,14 +4,15 @@ from functools import cached_property
 from typing import Any, cast
 
 import orjson
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponse, HttpResponseBase
 from drf_spectacular.utils import OpenApiExample, OpenApiParameter, OpenApiResponse, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.actors import Actor
+from accounts.idempotency import idempotent
 from cards import models, services
-from cards.api.base import LANG, NOT_MODIFIED, MaintainedView, actor_of, cached_by_revision
+from cards.api.base import LANG, NOT_MODIFIED, MaintainedView, actor_of, cached_by_revision, tagged_by_content
+from cards.api.extras import INCLUDE, card_answer, for_request, included, with_extras
 from cards.api.serializers import CardPageSerializer, CardSerializer
 from cards.catalogue_cache import catalogue_of
 from cards.figures import vocabulary_for
@@ -52,21 +53,23 @@ def search_of(catalogue: Catalogue, request: Request) -> Results:
     return search(catalogue, request.query_params.lists(), vocabulary_for(request, catalogue))
 
 
-def as_found(results: Results, cards: list[Card]) -> list[bytes]:
-    """Each card's JSON, saying which of several printings the search asked for."""
-    if not results.asks_for_printings:
-        return [card.json for card in cards]
-    return [
-        b'%b,"matched_printing":%b}' % (card.json[:-1], orjson.dumps(printing.id))
-        if (printing := results.printing_for(card)) and len(card.printings) > 1
-        else card.json
-        for card in cards
-    ]
+def as_found(request: Request, results: Results, cards: list[Card], extras: tuple[str, ...]) -> bytes:
+    """The cards' JSON with commas between, saying which of several printings the search asked for."""
+    contents = with_extras(results.catalogue, cards, extras)
+    if results.asks_for_printings:
+        contents = [
+            b'%b,"matched_printing":%b}' % (content[:-1], orjson.dumps(printing.id))
+            if (printing := results.printing_for(card)) and len(card.printings) > 1
+            else content
+            for card, content in zip(cards, contents, strict=True)
+        ]
+    return for_request(request, b",".join(contents)) if extras else b",".join(contents)
 
 
-def stored_json(catalogue: Catalogue, slug: str) -> orjson.Fragment:
+def stored_json(catalogue: Catalogue, slug: str, request: Request | None = None) -> orjson.Fragment:
+    """With the request, as a route answers: with its legalities and addresses."""
     if card := catalogue.get(slug):
-        return orjson.Fragment(card.json)
+        return card_answer(request, catalogue, card) if request else orjson.Fragment(card.json)
     raise Http404(f"There is no card with the slug “{slug}”; named/ finds one by name.")
 
 
@@ -78,6 +81,7 @@ class CardsView(MaintainedView):
         parameters=[
             *SEARCH_PARAMETERS,
             ORDERING,
+            INCLUDE,
             OpenApiParameter("page", int),
             OpenApiParameter("page_size", int),
         ],
@@ -86,7 +90,8 @@ class CardsView(MaintainedView):
     @cached_by_revision
     def get(self, request: Request, game: str) -> HttpResponse:
         results, pages = search_of(self.translated, request), Pagination()
-        cards = b"[%b]" % b",".join(as_found(results, pages.paginate_queryset(results, request)))
+        shown = pages.paginate_queryset(results, request)
+        cards = b"[%b]" % as_found(request, results, shown, included(request, results.catalogue))
         page = pages.page_of(orjson.Fragment(cards)) | {"description": describe(results.query)}
         return rendered(page | {"suggestions": near} if (near := near_misses(results)) else page)
 
@@ -96,8 +101,9 @@ class CardsView(MaintainedView):
         request=CardSerializer,
         responses={201: CardSerializer},
     )
+    @idempotent
     def post(self, request: Request, game: str) -> Response:
-        saved = _saved(actor_of(request), self.game, validated(CardSerializer, request.data))
+        saved = _saved(request, self.game, validated(CardSerializer, request.data))
         return Response(saved, status=201)
 
 
@@ -123,11 +129,10 @@ class CardView(OneCardView):
             **NOT_MODIFIED,
         },
     )
-    @cached_by_revision
-    def get(self, request: Request, game: str, slug: str) -> HttpResponse:
+    def get(self, request: Request, game: str, slug: str) -> HttpResponseBase:
         if (card := self.catalogue.get(slug)) and card.slug != slug:
             return to_current_slug(request._request, card)
-        return rendered(stored_json(self.translated, slug))
+        return tagged_by_content(request, stored_json(self.translated, slug, request))
 
     @extend_schema(operation_id="cards_update", summary="Replace a card; its printings stay unless given")
     def put(self, request: Request, game: str, slug: str) -> Response:
@@ -154,14 +159,16 @@ class CardView(OneCardView):
         ):
             message = f"This is the card as read in “{language}”. Write that to translations/{language}/."
             raise refuse("is_translation", message, field="lang")
-        return Response(_saved(actor_of(self.request), self.game, given, card))
+        return Response(_saved(self.request, self.game, given, card))
 
 
-def _saved(actor: Actor, game: models.Game, given: dict[str, Any], card: models.Card | None = None) -> Any:
+def _saved(
+    request: Request, game: models.Game, given: dict[str, Any], card: models.Card | None = None
+) -> Any:
     """Save a card, and give it as stored, with any warnings."""
     symbols = list(new_symbols(catalogue_of(game), given))
-    card = services.save_card(actor=actor, game=game, given=given, card=card)
-    saved = stored_json(catalogue_of(game), card.slug)
+    card = services.save_card(actor=actor_of(request), game=game, given=given, card=card)
+    saved = stored_json(catalogue_of(game), card.slug, request)
     if warnings := [*card.warnings, *symbols]:
         return {**orjson.loads(orjson.dumps(saved)), "warnings": list(map(problem_as_json, warnings))}
     return saved

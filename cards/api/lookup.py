@@ -1,40 +1,45 @@
 """Finding cards by name or by chance, in bulk, and counted by value."""
 
 import random
-import zlib
 from collections.abc import Iterator
 from typing import Any
 
 import orjson
-from django.http import Http404, HttpResponse, StreamingHttpResponse
+from django.http import Http404, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from cards.api import serializers
-from cards.api.base import LANG, NOT_MODIFIED, GameView, cached_by_revision
+from cards.api.base import LANG, NOT_MODIFIED, GameView, cached_by_revision, tagged_by_content
 from cards.api.cards import SEARCH_PARAMETERS, as_found, search_of
+from cards.api.extras import EXTRAS, INCLUDE, card_answer, for_request, included, with_extras
 from config.api.errors import NoMatch
 from config.api.json import rendered
 from config.api.pagination import whole_number
 from config.api.throttling import HeavyThrottle
 from config.api.views import validated
+from config.compression import accepts_gzip, gzipped
 from deckwright.catalogue import Catalogue, names
 from deckwright.catalogue.facets import facets
 from deckwright.catalogue.other_names import with_outside_id
 from deckwright.catalogue.syntax import syntax_of
 from deckwright.core.card import Card
+from deckwright.core.dates import today
 from deckwright.core.limits import LIMITS
+from deckwright.core.memo import Memo
 from deckwright.core.problems import Problem, placed, refuse
 from deckwright.core.text import fold
 from deckwright.query.parser import check_text
 
 _BULK_CHUNK = 500
+_KEPT_BULKS = 2
 
 
 @extend_schema(tags=["cards"])
 class FindingView(GameView):
+    write_scope = "read"
     permission_classes = [AllowAny]
     pagination_class = None
 
@@ -65,13 +70,12 @@ class AutocompleteView(FindingView):
 class NamedView(FindingView):
     @extend_schema(
         operation_id="cards_named",
-        summary="One card by name, typos forgiven",
+        summary="One card by name, nickname or initials, typos forgiven",
         description="A name that fits several cards equally well gets a 400 that lists them.",
         parameters=[OpenApiParameter("name", required=True), LANG],
         responses={200: serializers.CardSerializer, **NOT_MODIFIED},
     )
-    @cached_by_revision
-    def get(self, request: Request, game: str) -> Response:
+    def get(self, request: Request, game: str) -> HttpResponseBase:
         if not (name := self.text("name").strip()):
             raise refuse("required", "Give the card's name.", field="name")
         found = names.closest(self.translated, name)
@@ -86,7 +90,7 @@ class NamedView(FindingView):
             raise refuse(
                 "ambiguous_card", f"“{name}” fits several cards.", field="name", suggestions=suggestions
             )
-        return Response(orjson.Fragment(found[0].json))
+        return tagged_by_content(request, card_answer(request, self.translated, found[0]))
 
 
 class RandomView(FindingView):
@@ -100,7 +104,7 @@ class RandomView(FindingView):
         if not (results := search_of(self.translated, request)):
             raise Http404("No card matches.")
         return Response(
-            orjson.Fragment(as_found(results, [random.choice(results)])[0]),
+            orjson.Fragment(as_found(request, results, [random.choice(results)], EXTRAS)),
             headers={"Cache-Control": "no-store"},
         )
 
@@ -138,7 +142,7 @@ class LookupView(FindingView):
             with placed(field=f"{field}.{index}"):
                 found = _identified(catalogue, identifier)
             if len(found) == 1:
-                results.append(orjson.Fragment(found[0].json))
+                results.append(card_answer(self.request, catalogue, found[0]))
             else:
                 slugs = [card.slug for card in found[: LIMITS.page_size]]
                 missing.append({"index": index, "identifier": identifier, "candidates": slugs})
@@ -151,17 +155,24 @@ class BulkView(FindingView):
     @extend_schema(
         operation_id="cards_bulk",
         summary="The whole catalogue",
-        description="One JSON array, streamed, and gzipped for clients that accept it.",
-        parameters=[LANG],
+        description="One JSON array, gzipped for clients that accept it. `changes/` keeps a copy in step.",
+        parameters=[LANG, INCLUDE],
         responses={200: serializers.CardSerializer(many=True), **NOT_MODIFIED},
     )
     @cached_by_revision
     def get(self, request: Request, game: str) -> StreamingHttpResponse:
-        chunks = _json_array(self.translated.cards_by_name)
-        headers = {"Vary": "Accept-Encoding"}
-        if "gzip" in request.headers.get("Accept-Encoding", ""):
-            chunks, headers["Content-Encoding"] = _gzipped(chunks), "gzip"
-        return StreamingHttpResponse(chunks, content_type="application/json", headers=headers)
+        catalogue = self.translated
+        extras = included(request, catalogue)
+        chunks = _json_array(request, catalogue, extras)
+        if not accepts_gzip(request._request):
+            return StreamingHttpResponse(chunks, content_type="application/json")
+        kept = catalogue.memo.get("bulk", lambda: Memo(_KEPT_BULKS))
+        packed = kept.get(
+            extras and (extras, today(), request.get_host(), request.scheme),
+            lambda: b"".join(gzipped(chunks)),
+        )
+        headers = {"Content-Encoding": "gzip", "Content-Length": str(len(packed))}
+        return StreamingHttpResponse([packed], content_type="application/json", headers=headers)
 
 
 class FacetsView(FindingView):
@@ -209,14 +220,16 @@ def _identified(catalogue: Catalogue, identifier: Any) -> list[Card]:
     )
 
 
-def _json_array(cards: list[Card]) -> Iterator[bytes]:
-    yield b"["
-    for start in range(0, len(cards), _BULK_CHUNK):
-        yield (b"," if start else b"") + b",".join(card.json for card in cards[start : start + _BULK_CHUNK])
-    yield b"]"
+def _json_array(request: Request, catalogue: Catalogue, extras: tuple[str, ...]) -> Iterator[bytes]:
+    cards = catalogue.cards_by_name
+    if extras:  # so that the lists are read now, and not by whichever thread sends the stream
+        with_extras(catalogue, cards[:1], extras)
 
+    def chunks() -> Iterator[bytes]:
+        yield b"["
+        for start in range(0, len(cards), _BULK_CHUNK):
+            contents = with_extras(catalogue, cards[start : start + _BULK_CHUNK], extras)
+            yield (b"," if start else b"") + for_request(request, b",".join(contents))
+        yield b"]"
 
-def _gzipped(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    compressor = zlib.compressobj(level=4, wbits=31)
-    yield from filter(None, map(compressor.compress, chunks))
-    yield compressor.flush()
+    return chunks()

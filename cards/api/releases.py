@@ -8,6 +8,7 @@ from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts.idempotency import idempotent
 from cards.api.base import MaintainedView, actor_of
 from cards.api.cards import OneCardView
 from cards.api.release_serializers import (
@@ -67,6 +68,7 @@ class ReleasesView(HistoryView):
         request=ReleaseWordsSerializer,
         responses={201: ReleaseSerializer},
     )
+    @idempotent
     def post(self, request: Request, game: str) -> Response:
         given = validated(ReleaseWordsSerializer, request.data)
         return self.written(publish_edits(actor=actor_of(request), game=self.game, given=given), 201)
@@ -123,6 +125,7 @@ class UndoView(HistoryView):
             200: OpenApiResponse(ReleaseSerializer, "It had been undone already, by this release."),
         },
     )
+    @idempotent
     @long_work("Undoing a release of {view.game.name}")
     def post(self, request: Request, game: str, number: int) -> Response:
         release, asked = self.release, validated(UndoSerializer, request.data)

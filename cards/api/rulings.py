@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import serializers, viewsets
 
+from accounts.idempotency import IdempotentCreate
 from cards.api.base import actor_of
 from cards.api.cards import OneCardView
 from cards.models import Ruling
@@ -27,7 +28,7 @@ class RulingSerializer(serializers.ModelSerializer):
     partial_update=extend_schema(operation_id="rulings_partial_update", summary="Change a ruling"),
     destroy=extend_schema(operation_id="rulings_destroy", summary="Delete a ruling"),
 )
-class RulingViewSet(OneCardView, viewsets.ModelViewSet):
+class RulingViewSet(OneCardView, IdempotentCreate, viewsets.ModelViewSet):
     queryset = Ruling.objects.none()
     serializer_class = RulingSerializer
     lookup_url_kwarg = "id"

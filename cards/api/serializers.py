@@ -1,14 +1,13 @@
 """The shapes of cards, sets and searches. Card reads send each card's stored JSON, which has this shape."""
 
-from typing import Any
+from typing import Any, get_args
 
 from django.utils import timezone
 from drf_spectacular.utils import OpenApiExample, extend_schema_field, extend_schema_serializer
 from rest_framework import serializers
 
 from cards.models import CardSet
-from config.api.errors import ErrorSerializer
-from config.api.schema import SOMETIMES
+from config.api.errors import SOMETIMES, ErrorSerializer
 from deckwright.catalogue import Catalogue
 from deckwright.catalogue.names import distinct_name
 from deckwright.catalogue.states import set_state
@@ -16,6 +15,7 @@ from deckwright.core.card import Card
 from deckwright.core.states import CURRENT, STATES
 from deckwright.drafts.cards import WIDTHS
 from deckwright.drafts.printing_matching import is_printing_id
+from deckwright.rules.list_status import StatusKind
 
 EXAMPLE_CARD = {
     "slug": "ember-fox",
@@ -92,6 +92,14 @@ class FaceSerializer(serializers.Serializer):
     attributes = AttributesField()
 
 
+class ImagesSerializer(serializers.Serializer):
+    """Whole addresses of a card's scan, or else of a PNG that is drawn from its data."""
+
+    small = serializers.CharField()
+    normal = serializers.CharField()
+    large = serializers.CharField()
+
+
 def _sometimes(help_text: str) -> serializers.CharField:
     return serializers.CharField(read_only=True, style=SOMETIMES, help_text=help_text)
 
@@ -109,6 +117,7 @@ class CardSerializer(serializers.Serializer):
     related = serializers.ListField(
         child=serializers.CharField(),
         required=False,
+        style=SOMETIMES,
         help_text="If any, the slugs of its tokens, signature cards and the like. Writes take names too.",
     )
     state = serializers.ChoiceField(
@@ -118,10 +127,32 @@ class CardSerializer(serializers.Serializer):
         help_text="A current card has none. Only maintainers, testers and staff are sent hidden cards.",
     )
     retired = serializers.BooleanField(
-        required=False, help_text="If so. It stays in its decks and is legal nowhere. Kept, if left out."
+        required=False,
+        style=SOMETIMES,
+        help_text="If so. It stays in its decks and is legal nowhere. Kept, if left out.",
     )
     reveal_at = serializers.DateTimeField(
-        required=False, allow_null=True, help_text="If any. It is hidden until then. Kept, if left out."
+        required=False,
+        allow_null=True,
+        style=SOMETIMES,
+        help_text="If any. It is hidden until then. Kept, if left out.",
+    )
+    legalities = serializers.DictField(
+        child=serializers.ChoiceField(get_args(StatusKind)),
+        read_only=True,
+        style=SOMETIMES,
+        help_text="Its status today, by format. On a list, this, `url` and `images` come with `include=`.",
+    )
+    legality_notes = serializers.DictField(
+        child=serializers.CharField(),
+        read_only=True,
+        style=SOMETIMES,
+        help_text="Beside `legalities`: the status in words, such as `Limited to 1`, unless it is `Legal`.",
+    )
+    url = _sometimes("Its page.")
+    images = ImagesSerializer(read_only=True, style=SOMETIMES)
+    face_images = ImagesSerializer(
+        many=True, read_only=True, style=SOMETIMES, help_text="Beside `images`: those of each of `faces`."
     )
     lang = _sometimes("With `?lang=`, on a card that has a translation.")
     original_name = _sometimes("Beside `lang`.")
@@ -149,7 +180,10 @@ class CardPageSerializer(serializers.Serializer):
     results = CardSerializer(many=True)
     description = serializers.CharField(help_text="The query, said back in English.")
     suggestions = serializers.ListField(
-        child=serializers.CharField(), required=False, help_text="The nearest names, if a name found nothing."
+        child=serializers.CharField(),
+        required=False,
+        style=SOMETIMES,
+        help_text="The nearest names, if a name found nothing.",
     )
 
 

@@ -8,11 +8,21 @@ from django_filters.rest_framework import DjangoFilterBackend
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import viewsets
 
+from accounts.actors import Actor
+from accounts.idempotency import IdempotentCreate
 from cards import services
 from cards.api.base import MaintainedView, actor_of
 from cards.api.serializers import CardSetSerializer
-from cards.models import Card, CardSet
+from cards.models import Card, CardSet, Game
 from cards.states import sees_hidden
+
+
+def counted_sets(actor: Actor, game: Game) -> QuerySet[CardSet]:
+    shown = Q(printings__card__retired=False)
+    if not sees_hidden(actor, game):
+        shown &= ~Q(printings__card__in=Card.objects.hidden().values("pk"))
+    count = Count("printings__card", distinct=True, filter=shown)
+    return game.sets.visible_to(actor).annotate(card_count=count).order_by(*CardSet._meta.ordering or ())
 
 
 class SetFilter(django_filters.FilterSet):
@@ -32,7 +42,7 @@ class SetFilter(django_filters.FilterSet):
     partial_update=extend_schema(operation_id="sets_partial_update", summary="Change a set"),
     destroy=extend_schema(operation_id="sets_destroy", summary="Delete an empty set"),
 )
-class SetViewSet(MaintainedView, viewsets.ModelViewSet):
+class SetViewSet(MaintainedView, IdempotentCreate, viewsets.ModelViewSet):
     queryset = CardSet.objects.none()
     serializer_class = CardSetSerializer
     filter_backends = [DjangoFilterBackend]
@@ -43,13 +53,7 @@ class SetViewSet(MaintainedView, viewsets.ModelViewSet):
     def get_queryset(self) -> QuerySet[CardSet]:
         if getattr(self, "swagger_fake_view", False):
             return self.queryset
-        actor = actor_of(self.request)
-        shown = Q(printings__card__retired=False)
-        if not sees_hidden(actor, self.game):
-            shown &= ~Q(printings__card__in=Card.objects.hidden().values("pk"))
-        count = Count("printings__card", distinct=True, filter=shown)
-        counted = self.game.sets.visible_to(actor).annotate(card_count=count)
-        return counted.order_by(*CardSet._meta.ordering or ())
+        return counted_sets(actor_of(self.request), self.game)
 
     def perform_create(self, serializer: Any) -> None:
         old = serializer.instance

@@ -3,6 +3,8 @@ from rest_framework.routers import SimpleRouter
 
 from cards.api import lookup, releases, translations
 from cards.api.cards import CardsView, CardView
+from cards.api.every_game import EveryGameView
+from cards.api.game_document import GameDocumentView
 from cards.api.rulings import RulingViewSet
 from cards.api.sets import SetViewSet
 
@@ -29,6 +31,7 @@ in_game = [
     path("bulk/", lookup.BulkView.as_view(), name="bulk"),
     path("facets/", lookup.FacetsView.as_view(), name="facets"),
     path("syntax/", lookup.SyntaxView.as_view(), name="syntax"),
+    path("openapi/", GameDocumentView.as_view(), name="game-openapi"),
     path("releases/", releases.ReleasesView.as_view(), name="release-list"),
     path("releases/<int:number>/", releases.ReleaseView.as_view(), name="release-detail"),
     path("releases/<int:number>/changes/", releases.ReleaseChangesView.as_view(), name="release-changes"),
@@ -40,4 +43,5 @@ urlpatterns = [
     path("games/<str:game>/cards/<str:slug>/", CardView.as_view(), name="card-detail"),
     path("games/<str:game>/cards/", CardsView.as_view(), name="card-list"),
     path("games/<str:game>/", include(in_game)),
+    path("cards/", EveryGameView.as_view(), name="every-game-cards"),
 ]

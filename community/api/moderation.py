@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.actors import is_staff, require_user
+from accounts.idempotency import idempotent
 from cards.api.base import GAME, actor_of
 from cards.editing import get_game
 from community import moderation
@@ -97,6 +98,7 @@ class ReportsView(OwnView):
         request=NewReportSerializer,
         responses={201: ReportSerializer},
     )
+    @idempotent
     def post(self, request: Request) -> Response:
         actor, given = actor_of(request), validated(NewReportSerializer, request.data)
         if (kind := "deck" if "deck" in given else "game") not in given:

@@ -11,6 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from accounts.idempotency import idempotent
 from cards.api.base import GameView, actor_of
 from community import invitations, members
 from community.models import Invitation, Role
@@ -59,6 +60,7 @@ class MembershipSerializer(serializers.Serializer):
 
 @extend_schema(tags=["people"])
 class PeopleView(GameView):
+    write_scope = "games"
     permission_classes = [IsAuthenticated]
 
 
@@ -118,6 +120,7 @@ class InvitationsView(PeopleView):
         request=InvitationSerializer,
         responses={201: NewInvitationSerializer},
     )
+    @idempotent
     def post(self, request: Request, game: str) -> Response:
         members.require_game_owner(actor := actor_of(request), self.game)
         given = validated(InvitationSerializer, request.data)
@@ -135,6 +138,8 @@ class InvitationView(PeopleView):
 
 
 class AcceptView(APIView):
+    write_scope = "games"
+
     @extend_schema(
         tags=["people"],
         operation_id="invitations_accept",

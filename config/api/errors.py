@@ -13,6 +13,8 @@ from config import full_disk
 from config.admission import Busy
 from deckwright.core.problems import VANISHED, Conflict, InputError, Problem
 
+# The `style` of a field that only some answers have. In the schema, an answer's other fields are required.
+SOMETIMES = {"sometimes": True}
 # For when a database constraint catches what two requests did at the same moment.
 CLASH = Conflict(Problem("conflict", "Another change clashed with this one; try again."))
 
@@ -23,11 +25,15 @@ class ErrorSerializer(serializers.Serializer):
     code = serializers.CharField()
     detail = serializers.CharField(help_text="The place and the cause, in a sentence.")
     attr = serializers.CharField(allow_null=True, help_text="The request field, such as `cards.2.quantity`.")
-    file = serializers.CharField(required=False)
-    line = serializers.IntegerField(required=False, help_text="A text's line or a sheet's row, from 1.")
-    column = serializers.CharField(required=False)
-    position = serializers.IntegerField(required=False, help_text="An offset in a query, from 0.")
-    suggestions = serializers.ListField(child=serializers.CharField(), required=False)
+    file = serializers.CharField(required=False, style=SOMETIMES)
+    line = serializers.IntegerField(
+        required=False, style=SOMETIMES, help_text="A text's line or a sheet's row, from 1."
+    )
+    column = serializers.CharField(required=False, style=SOMETIMES)
+    position = serializers.IntegerField(
+        required=False, style=SOMETIMES, help_text="An offset in a query, from 0."
+    )
+    suggestions = serializers.ListField(child=serializers.CharField(), required=False, style=SOMETIMES)
 
 
 class ErrorResponseSerializer(serializers.Serializer):

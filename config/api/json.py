@@ -12,6 +12,7 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from deckwright.core.limits import LIMITS
 from deckwright.core.problems import refuse
 
+SENT_JSON = "deckwright.json"  # in `META`: the body, once it has been read
 _DEEPEST = 40
 
 
@@ -30,6 +31,8 @@ class JSONParser(parsers.BaseParser):
             raise ParseError("The body must be a JSON object.")
         if b"\\u0000" in body or body.count(b"[") + body.count(b"{") > _DEEPEST:
             _check(data, ())
+        if parser_context:
+            parser_context["request"].META[SENT_JSON] = data
         return data
 
 

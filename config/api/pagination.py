@@ -46,6 +46,10 @@ class Pagination(PageNumberPagination):
     def get_paginated_response(self, data: Any) -> Response:
         return Response(self.page_of(data))
 
+    def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
+        page = super().get_paginated_response_schema(schema)
+        return page | {"required": list(page["properties"])}
+
     def page_of(self, results: Any) -> dict[str, Any]:
         return {
             "count": self._count,

@@ -6,25 +6,37 @@ from drf_spectacular import openapi
 from drf_spectacular.plumbing import force_instance
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 
-from config.api.errors import ErrorResponseSerializer
+from config.api.errors import SOMETIMES, ErrorResponseSerializer
+from config.api.ignored_fields import IGNORED
 
-# The `style` of a read-only field that only some answers have, which would otherwise be called required.
-SOMETIMES = {"sometimes": True}
+IDEMPOTENT = "idempotent"  # on a method that honours `Idempotency-Key`
 DEFERRED_ANSWER = "deferred_answer"  # on a method that honours `Prefer`: the serializer of its 202
 _PREFER = OpenApiParameter(
     "Prefer",
     location=OpenApiParameter.HEADER,
     description="`respond-async` gets 202 and a job to follow, in place of waiting.",
 )
+_KEY = OpenApiParameter(
+    "Idempotency-Key",
+    location=OpenApiParameter.HEADER,
+    description="Any text that is new for this request. For a day, a retry with it gets the first answer.",
+)
+_KEY_ERRORS = {"422": "This `Idempotency-Key` came with another request before."}
+NULL = {"type": "string", "nullable": True, "enum": [None]}
+_ANY_VALUE = [
+    *({"type": kind} for kind in ("string", "number", "boolean")),
+    {"type": "array", "items": {}},
+    {"type": "object", "additionalProperties": {}},
+]
 _ERRORS = {
     "400": "The request cannot be read; each error names its place and cause.",
-    "401": "The token is missing or not valid.",
+    "401": "The token is missing, not valid or expired.",
+    "403": "This account may not do that, or its token lacks the scope.",
     "404": "It does not exist, or is private.",
     "429": "Too many requests; wait for `Retry-After` seconds.",
     "503": "The database cannot be reached just now.",
 }
 _WRITE_ERRORS = {
-    "403": "This account may not do that.",
     "409": "The request clashes with what is stored now.",
     "415": "The body's content type is not accepted.",
 }
@@ -33,26 +45,67 @@ _WRITE_ERRORS = {
 class AutoSchema(openapi.AutoSchema):
     def _map_basic_serializer(self, serializer: Any, direction: Any) -> dict[str, Any]:
         schema = super()._map_basic_serializer(serializer, direction)
-        if "required" in schema:
+        if direction == "response":
             fields = force_instance(serializer).fields
-            schema["required"] = [name for name in schema["required"] if fields[name].style != SOMETIMES]
+            schema["required"] = sorted(
+                name for name in schema.get("properties", ()) if fields[name].style != SOMETIMES
+            )
+            if not schema["required"]:
+                del schema["required"]
         return schema
 
     def get_override_parameters(self) -> list[Any]:
-        return [*super().get_override_parameters(), *([_PREFER] if self._deferred_answer() else [])]
+        marked = ((_PREFER, DEFERRED_ANSWER), (_KEY, IDEMPOTENT))
+        return [*super().get_override_parameters(), *(each for each, mark in marked if self._mark(mark))]
 
-    def _deferred_answer(self) -> Any:
-        return getattr(getattr(self.view, self.method.lower(), None), DEFERRED_ANSWER, None)
+    def _mark(self, name: str) -> Any:
+        """What a decorator left on this operation's method."""
+        method = getattr(self.view, "action", None) or self.method.lower()
+        return getattr(getattr(self.view, method, None), name, None)
 
     def _get_response_bodies(self, direction: Any = "response") -> dict[str, Any]:
         responses = super()._get_response_bodies(direction)
-        if job := self._deferred_answer():
+        if job := self._mark(DEFERRED_ANSWER):
             accepted = OpenApiResponse(job, "For `Prefer: respond-async`: the job that will answer.")
             responses["202"] = self._get_response_for_code(accepted, "202", ["application/json"], direction)
-        for status, description in {**_ERRORS, **(_WRITE_ERRORS if self.method != "GET" else {})}.items():
+        errors = _ERRORS | (_WRITE_ERRORS if self.method != "GET" else {})
+        for status, description in (errors | (_KEY_ERRORS if self._mark(IDEMPOTENT) else {})).items():
             if status not in responses:
                 error = OpenApiResponse(ErrorResponseSerializer, description)
                 responses[status] = self._get_response_for_code(
                     error, status, ["application/json"], direction
                 )
         return dict(sorted(responses.items()))
+
+
+def tell_the_truth(result: dict[str, Any], **context: Any) -> dict[str, Any]:
+    """The last step in making the schema."""
+    _type_every_null(result)
+    components = result["components"].get("schemas", {})
+    for operations in result["paths"].values():
+        for operation in operations.values():
+            if _json_schema(operation.get("requestBody", {})):
+                for status in ("200", "201", "202"):
+                    if reference := _json_schema(operation["responses"].get(status, {})).get("$ref"):
+                        components[reference.rpartition("/")[2]].get("properties", {})[IGNORED] = {
+                            "type": "array",
+                            "items": {"$ref": "#/components/schemas/Error"},
+                            "description": "After a write that held unknown fields: each of them.",
+                        }
+    return result
+
+
+def _json_schema(body: dict[str, Any]) -> dict[str, Any]:
+    return body.get("content", {}).get("application/json", {}).get("schema", {})
+
+
+def _type_every_null(node: Any) -> None:
+    """In OpenAPI 3.0 `nullable` means nothing with no `type` beside it, so null becomes an alternative."""
+    if isinstance(node, dict):
+        if node.get("nullable") is True and "type" not in node:
+            del node["nullable"]
+            node["oneOf"] = [*(node.pop("oneOf", None) or node.pop("allOf", None) or _ANY_VALUE), NULL]
+        node = list(node.values())
+    if isinstance(node, list):
+        for each in node:
+            _type_every_null(each)

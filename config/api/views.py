@@ -18,17 +18,19 @@ from config.middleware import CONTENT_SECURITY_POLICY
 
 class HealthView(APIView):
     throttle_classes = []
+    needs_no_scope = True
 
     @extend_schema(
         summary="Liveness", responses=inline_serializer("Health", {"status": serializers.CharField()})
     )
     def get(self, request: Request) -> Response:
-        return Response({"status": "ok"})
+        return Response({"status": "ok"}, headers={"Cache-Control": "no-store"})
 
 
 @extend_schema(exclude=True)
 class NoRouteView(APIView):
     permission_classes = [AllowAny]
+    needs_no_scope = True
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)

@@ -15,6 +15,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.actors import Actor
+from accounts.idempotency import idempotent
 from cards.api.base import actor_of
 from cards.catalogue_cache import catalogue_of
 from cards.editing import get_game
@@ -115,6 +116,7 @@ class DecksView(GenericAPIView):
         request=serializers.NewDeckSerializer,
         responses={201: serializers.SavedDeckSerializer},
     )
+    @idempotent
     def post(self, request: Request) -> Response:
         actor, given = actor_of(request), validated(serializers.DeckFieldsSerializer, request.data)
         if "game" not in given:
@@ -223,6 +225,7 @@ class CopyView(DeckBaseView):
         request=None,
         responses={201: serializers.DeckSerializer},
     )
+    @idempotent
     def post(self, request: Request, id: str) -> Response:
         return _answer(request, services.copy_deck(actor=actor_of(request), deck=self.deck), 201)
 
@@ -291,6 +294,7 @@ class RestoreView(DeckBaseView):
         request=serializers.LastReadSerializer,
         responses=serializers.DeckSerializer,
     )
+    @idempotent
     def post(self, request: Request, id: str, number: int) -> Response:
         given = validated(serializers.LastReadSerializer, request.data)
         return _answer(

@@ -131,6 +131,7 @@ class DeckExportView(Exporting, DeckBaseView):
 
 
 class UnsavedExportView(Exporting, GameView):
+    write_scope = "read"
     permission_classes = [AllowAny]
 
     @extend_schema(
@@ -152,6 +153,7 @@ class UnsavedExportView(Exporting, GameView):
 
 
 class ReadDeckView(GameView):
+    write_scope = "read"
     permission_classes = [AllowAny]
     parser_classes = [MultiPartParser]
     throttle_classes = [HeavyThrottle]

@@ -128,6 +128,7 @@ class HandSerializer(serializers.Serializer):
 
 @extend_schema(tags=["statistics"])
 class QuestionView(GameView):
+    write_scope = "read"
     permission_classes = [AllowAny]
 
     def asked(self, question: type[serializers.Serializer]) -> dict[str, Any]:

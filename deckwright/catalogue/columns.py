@@ -97,9 +97,24 @@ class Column:
         return index if index.dtype == bool else mask_of(index, len(self._cards))
 
     def counts(self, among: Mask) -> Iterator[tuple[Any, Any, int]]:
-        """Each value's key, spelling and number of cards among these."""
-        for key, (value, rows) in self.groups.items():
-            yield key, value, int(np.count_nonzero(among & rows if rows.dtype == bool else among[rows]))
+        """The key, spelling and number of cards of each value that any of these cards has."""
+        keys, rare, starts = self._rare_groups
+        counted = np.add.reduceat(among.take(rare), starts, dtype=np.intp).tolist() if keys else []
+        of_rare = dict(zip(keys, counted, strict=True))
+        return iter(
+            [
+                (key, value, count)
+                for key, (value, rows) in self.groups.items()
+                if (count := of_rare[key] if key in of_rare else int(np.count_nonzero(among & rows)))
+            ]
+        )
+
+    @cached_property
+    def _rare_groups(self) -> tuple[list[Any], NDArray[Any], NDArray[np.intp]]:
+        """Those that are held as rows, laid end to end, so that one pass counts them all."""
+        listed = {key: rows for key, (_, rows) in self.groups.items() if rows.dtype != bool}
+        starts = np.cumsum([0, *map(len, listed.values())])[:-1]
+        return list(listed), np.concatenate([*listed.values()] or [starts]), starts
 
     def containing(self, needle: str) -> Mask:
         return self._words.containing(needle) if needle else self.present

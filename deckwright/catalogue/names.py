@@ -9,6 +9,7 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
 from deckwright.catalogue.catalogue import Catalogue
+from deckwright.catalogue.nicknames import nicknamed, with_initials
 from deckwright.catalogue.other_names import face_names, translated_as, with_outside_id
 from deckwright.catalogue.search import Results, name_words, prefix_range
 from deckwright.core.card import Card
@@ -175,9 +176,22 @@ def closest(catalogue: Catalogue, name: str) -> list[Card]:
         return found
     if not folded or len(folded) > _LONGEST_NAME:
         return []
+    if (meant := nicknamed(catalogue, folded)) and (found := candidates(catalogue, meant)):
+        return found
+    found = _nearly_named(catalogue, name, folded)
+    # Capitals look like initials, unless they start a word of the one card that they would otherwise find.
+    has_capitals = sum(map(str.isupper, name)) > 1 and " " not in folded
+    if not found or (has_capitals and not (len(found) == 1 and f" {folded}" in f" {fold(found[0].name)}")):
+        return with_initials(catalogue, folded) or found
+    return found
+
+
+def _nearly_named(catalogue: Catalogue, name: str, folded: str) -> list[Card]:
     typos = min(3, len(folded) // 4)
-    alike = _of_length(catalogue, len(folded) - typos, len(folded) + typos)
-    near = process.extract(folded, alike, scorer=OSA.distance, score_cutoff=typos, limit=None)
+    for allowed in sorted({min(1, typos), typos}):  # most have one, and looking for one is far quicker
+        alike = _of_length(catalogue, len(folded) - allowed, len(folded) + allowed)
+        if near := process.extract(folded, alike, scorer=OSA.distance, score_cutoff=allowed, limit=None):
+            break
     nearest = sorted({each for each, distance, _ in near if distance == near[0][1]})
     mistyped = [card for each in nearest for card in _named(catalogue, each)]
     if not mistyped:
@@ -186,10 +200,12 @@ def closest(catalogue: Catalogue, name: str) -> list[Card]:
         mistyped = list(
             {card: None for face, distance, _ in near if distance == near[0][1] for card in faces[face]}
         )
+    if mistyped and near[0][1] <= 1:
+        return mistyped
     partial = _holding_words(catalogue, folded) if folded.count(" ") < _MOST_WORDS else []
     if not mistyped and catalogue.language and not partial:
         return _in(catalogue, closest(catalogue.original, name))
-    return list(dict.fromkeys([*mistyped, *partial[:20]])) if not mistyped or near[0][1] > 1 else mistyped
+    return list(dict.fromkeys([*mistyped, *partial[:20]]))
 
 
 def nearest_names(catalogue: Catalogue, name: str, limit: int = 3) -> tuple[str, ...]:

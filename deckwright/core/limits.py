@@ -72,6 +72,11 @@ class Limits:
     account_favourites: int = 5_000
     account_events: int = 500
     event_players: int = 2_000
+    idempotency_keys: int = 2_000
+    sync_page_size: int = 1_000
+    sync_deletions: int = 20_000
+    cached_face_bytes: int = 32 * MB
+    cached_page_bytes: int = 24 * MB
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str]) -> "Limits":

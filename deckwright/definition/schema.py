@@ -101,6 +101,8 @@ class Definition(Section):
     """Rules that are in force while a card is in the deck."""
     formats: dict[Slug, Format] = Field(default={}, validate_default=True, max_length=100)
     """The first is the default."""
+    nicknames: dict[Label, Label] = Field(default_factory=dict, max_length=5000)
+    """What players call a card, with its name or slug. A look-up by name knows initials without these."""
     programs: Programs = Programs()
     playtest: Playtest | None = None
 

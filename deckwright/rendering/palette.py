@@ -75,9 +75,18 @@ def family_field(catalogue: Catalogue) -> Field:
 
 def type_rank(catalogue: Catalogue, card: Card) -> tuple[int, int]:
     """The place of a card's type among the game's types, and how many there are."""
-    field = catalogue.fields.type
-    ranks = catalogue.memo.get("face types", lambda: _ranks(catalogue, field))
-    return ranks.get(field.key_of(card.type), 0), max(1, len(ranks))
+    ranks = _type_ranks(catalogue)
+    return ranks.get(catalogue.fields.type.key_of(card.type), 0), max(1, len(ranks))
+
+
+def ranks_in_use(catalogue: Catalogue) -> list[Any]:
+    """All that one card's colours and ornament take from the other cards."""
+    field, families = _families(catalogue)
+    return [field.key, list(families), list(_type_ranks(catalogue))]
+
+
+def _type_ranks(catalogue: Catalogue) -> dict[Any, int]:
+    return catalogue.memo.get("face types", lambda: _ranks(catalogue, catalogue.fields.type))
 
 
 def _hls(colour: str) -> tuple[float, float, float]:

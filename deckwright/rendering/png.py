@@ -15,9 +15,9 @@ _OVERSAMPLING = 2  # Pillow smooths text, but not the edges of shapes
 ASCENT, DESCENT = 1.2, 0.4  # the room around a baseline, in font sizes
 
 
-def as_png(drawing: Drawing) -> bytes:
-    """One pixel a unit. The corners stay square, since programs that show cards round them."""
-    scale = _OVERSAMPLING
+def as_png(drawing: Drawing, zoom: float = 1) -> bytes:
+    """`zoom` pixels a unit, in halves. The corners stay square, since programs that show cards round them."""
+    scale = round(_OVERSAMPLING * max(1, zoom))
     size = (round(drawing.width) * scale, round(drawing.height) * scale)
     image = Image.new("RGB", size)
     pen = ImageDraw.Draw(image)
@@ -42,7 +42,7 @@ def as_png(drawing: Drawing) -> bytes:
     corners = Image.new("1", size, 1)
     ImageDraw.Draw(corners).rounded_rectangle((0, 0, *size), drawing.radius * scale, 0)
     image.paste(drawing.edge_colour, mask=corners)
-    return encoded(image.reduce(scale), "PNG")
+    return encoded(image.reduce(round(scale / zoom)), "PNG")
 
 
 def lettering(line: Text, scale: float) -> Image.Image:

@@ -36,12 +36,16 @@ _STATE_RULES = {
     ),
 }
 
+StatusKind = Literal[
+    "legal", "banned", "limited", "restricted", "points", "not_in_pool", "retired", "unknown"
+]
+
 
 class Status(NamedTuple):
     """A card's status in a format. `legal` is false only where no copy may be played."""
 
     legal: bool
-    kind: Literal["legal", "banned", "limited", "restricted", "points", "not_in_pool", "retired", "unknown"]
+    kind: StatusKind
     text: str
 
 

@@ -52,7 +52,10 @@ def _fill(archive: zipfile.ZipFile) -> Written:
     models = [
         model
         for model in apps.get_models(include_auto_created=True)
-        if model is not Session and not model._meta.proxy and model._meta.app_label not in JOB_APPS
+        if model is not Session
+        and getattr(model, "is_backed_up", True)
+        and not model._meta.proxy
+        and model._meta.app_label not in JOB_APPS
     ]
     with _snapshot():
         migrations = sorted(MigrationRecorder(connection).applied_migrations())

@@ -11,6 +11,7 @@ from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts.idempotency import idempotent
 from cards.api.base import actor_of
 from cards.catalogue_cache import catalogue_of
 from cards.editing import get_game
@@ -75,6 +76,7 @@ class MatchesView(MatchRoute):
         responses={201: MatchSerializer},
         examples=[OpenApiExample("Against a bot", {"game": "my-game", "seed": 7}, request_only=True)],
     )
+    @idempotent
     def post(self, request: Request) -> Response:
         actor, given = actor_of(request), validated(NewMatchSerializer, request.data)
         game = get_game(actor, given.pop("game"))

@@ -86,7 +86,10 @@ def test_no_request_gets_a_500_or_an_answer_outside_the_schema(site, tmp_path, m
         "Deck.objects.filter(pk=1).update(owner=User.objects.get(username='editor'))"
     )
     ids = {
-        kind: route.split("/")[4] for route in routes for kind in ("deck", "match", "event") if f"v1/{kind}" in route
+        kind: route.split("/")[4]
+        for route in routes
+        for kind in ("deck", "match", "event")
+        if f"v1/{kind}" in route
     }
     with site.serve() as server:
         ids["ruling"] = add_ruling_translation_and_tester(server, token, site.token("guest"))

@@ -11,6 +11,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts.idempotency import idempotent
 from cards.api.base import GameView, actor_of
 from config.api.views import validated
 from deckwright.catalogue import Catalogue
@@ -74,10 +75,10 @@ class DatedViewSet(GameView, viewsets.GenericViewSet):
 
     def list(self, request: Request, **path: str) -> Response:
         page = self.paginate_queryset(self.get_queryset()) or []
-        return self.get_paginated_response([_as_json(self.catalogue, row) for row in page])
+        return self.get_paginated_response([dated_as_json(self.catalogue, row) for row in page])
 
     def retrieve(self, request: Request, **path: str) -> Response:
-        return Response(_as_json(self.catalogue, self.get_object()))
+        return Response(dated_as_json(self.catalogue, self.get_object()))
 
     @action(detail=True)
     def changes(self, request: Request, **path: str) -> Response:
@@ -85,6 +86,7 @@ class DatedViewSet(GameView, viewsets.GenericViewSet):
         changes = ListChangeSerializer(changes_of(self.catalogue, shown), many=True).data
         return Response({"previous": shown.previous and shown.previous.slug, "changes": changes})
 
+    @idempotent
     def create(self, request: Request, **path: str) -> Response:
         return Response(self._save(self.queryset.model(), {}), status.HTTP_201_CREATED)
 
@@ -116,7 +118,7 @@ class DatedViewSet(GameView, viewsets.GenericViewSet):
         return document_of(saved) | {"revision": saved.revision}
 
 
-def _as_json(catalogue: Catalogue, row: CardPool | RestrictionList) -> dict[str, Any]:
+def dated_as_json(catalogue: Catalogue, row: CardPool | RestrictionList) -> dict[str, Any]:
     return document_in(catalogue, row) | {"revision": row.revision}
 
 

@@ -3,6 +3,8 @@
 from drf_spectacular.utils import OpenApiExample, extend_schema_field, extend_schema_serializer
 from rest_framework import serializers
 
+from config.api.errors import SOMETIMES
+
 EXAMPLE_CARDS = [
     {"card": "ember-fox", "quantity": 3},
     {"card": "Stone Warden", "quantity": 1, "zone": "main"},
@@ -62,10 +64,16 @@ class EntrySerializer(serializers.Serializer):
     name = serializers.CharField()
     quantity = serializers.IntegerField()
     zone = serializers.CharField()
-    printings = PrintingCopiesSerializer(many=True, required=False, help_text="Only where art was picked.")
-    values = ChoicesField(required=False, help_text="Only where the line sets attributes of its card.")
+    printings = PrintingCopiesSerializer(
+        many=True, required=False, style=SOMETIMES, help_text="Only where art was picked."
+    )
+    values = ChoicesField(
+        required=False, style=SOMETIMES, help_text="Only where the line sets attributes of its card."
+    )
     deleted = serializers.BooleanField(
-        required=False, help_text="Only in a deck's history: the game no longer has this card."
+        required=False,
+        style=SOMETIMES,
+        help_text="Only in a deck's history: the game no longer has this card.",
     )
 
 

@@ -27,6 +27,7 @@ from validation.rulebook_cache import rulebook_for
 
 @extend_schema(tags=["validation"])
 class DeckQuestionView(GameView):
+    write_scope = "read"
     permission_classes = [AllowAny]
 
     def submitted(self) -> tuple[DeckList, Rulebook]:

@@ -31,7 +31,7 @@ def data_of(user: User) -> dict[str, Any]:
     )
     return {
         "account": _fields(user, "username", "email", "first_name", "last_name", "date_joined", "last_login"),
-        "tokens": list(user.tokens.values("name", "prefix", "created_at")),
+        "tokens": list(user.tokens.values("name", "prefix", "scopes", "expires_at", "created_at")),
         "games": [
             {
                 **_fields(game, "slug", "name"),

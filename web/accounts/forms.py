@@ -1,10 +1,14 @@
+from datetime import timedelta
 from typing import Any
 
 from django import forms
 from django.contrib.auth import forms as auth
+from django.utils import timezone
 
 from accounts.claims import unclaimed
 from accounts.models import User
+from accounts.scopes import READ, SCOPES
+from accounts.tokens import create_token
 from web.shown_once import OnceForm
 
 _EMAIL_HELP = (
@@ -86,3 +90,28 @@ class EmailForm(ConfirmForm):
 
 class TokenForm(OnceForm):
     name = forms.CharField(label="What the token is for", max_length=100)
+    scopes = forms.MultipleChoiceField(
+        label="It may",
+        choices=list(SCOPES.items()),
+        initial=[READ],
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
+    days = forms.TypedChoiceField(
+        label="It expires",
+        choices=[(30, "In 30 days"), (90, "In 90 days"), (365, "In a year"), ("", "Never")],
+        initial="",
+        coerce=int,
+        required=False,
+    )
+
+    def clean_scopes(self) -> list[str]:
+        """A form that has no such field, as release 1.0's had none, still makes a token with every scope."""
+        if "days" in self.data and not self.cleaned_data["scopes"]:
+            raise forms.ValidationError("Tick at least one.")
+        return self.cleaned_data["scopes"]
+
+    def make(self, user: User) -> str:
+        name, scopes, days = (self.cleaned_data[key] for key in ("name", "scopes", "days"))
+        expires_at = timezone.now() + timedelta(days=days) if days else None
+        return create_token(actor=user, name=name, scopes=scopes, expires_at=expires_at)

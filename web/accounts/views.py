@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
 from accounts.actors import require_user
-from accounts.tokens import create_token, revoke_token
+from accounts.tokens import revoke_token
 from cards.models import Game
 from community.members import heirs_to
 from config.api.views import download
@@ -26,7 +26,7 @@ def account(request: HttpRequest) -> HttpResponse:
     user = require_user(request.user)
     form = TokenForm(posted(request))
     if form.is_valid():
-        make_once(request, form, lambda: create_token(actor=user, name=form.cleaned_data["name"]))
+        make_once(request, form, lambda: form.make(user))
         return redirect("account")
     context = {
         "form": form,

@@ -6,13 +6,17 @@ the rest of the query selects, and choosing one type does not hide the others.
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import partial
+from html import escape
 from typing import Any
 
 import numpy as np
+from django.utils.safestring import SafeString, mark_safe
 
 from deckwright.catalogue import Catalogue, Mask
 from deckwright.catalogue.facets import facet_fields, term_for
 from deckwright.catalogue.search import Results, value_order
+from deckwright.core.memo import Memo
 from deckwright.markup import markup_of
 from deckwright.query import Field, Vocabulary, bind, parse, quote
 from deckwright.query.fields import LEGAL
@@ -23,6 +27,7 @@ _SHORT_LIST = 8
 _SHORT_NUMBERS = 15
 _LONG_LIST = 1_000
 _OPEN_PANELS = 5
+_CHOSEN = ' aria-current="true"'
 
 Counts = dict[Any, tuple[Any, int]]  # by key: the value, and how many cards hold it
 
@@ -41,6 +46,18 @@ class Panel:
     options: list[Option]
     left_out: int
     open: bool
+
+    @property
+    def items(self) -> SafeString:
+        """The options as HTML. A page has about a hundred, and a template would be half of its cost."""
+        return mark_safe(
+            "".join(
+                f'<li><a id="filter-{self.field.key}-{number}" href="{escape(each.link)}" rel="nofollow"'
+                f"{_CHOSEN * each.chosen}><span>{escape(each.label)}</span> <small>{each.count:,}"
+                f'<span class="sr-only"> card{"s" * (each.count != 1)}</span></small></a></li>'
+                for number, each in enumerate(self.options, 1)
+            )
+        )
 
 
 @dataclass(frozen=True)
@@ -63,6 +80,7 @@ def panels_for(
         _clause(results.vocabulary, part) for part in (tree.parts if isinstance(tree, And) else (tree,))
     ]
     panels: list[Panel] = []
+    words = catalogue.memo.get("panel words", lambda: Memo(size=4 * _LONG_LIST))
     for field in (*facet_fields(catalogue.fields), LEGAL):
         own = next((clause for clause in clauses if clause.field is field), None)
         others = [clause for clause in clauses if clause is not own]
@@ -75,12 +93,17 @@ def panels_for(
         for key in _listed(field, counts, chosen, in_full=field.key == expanded):
             value, count = counts[key]
             terms = [term for each, term in chosen.items() if each != key]
-            terms += [] if key in chosen else [term_for(field, value)]
+            label, own_term = words.get((field.key, key), partial(_words, catalogue, field, value))
+            terms += [] if key in chosen else [own_term]
             written = _joined([clause.text for clause in others], terms)
-            options.append(Option(label_of(catalogue, field, value), count, key in chosen, link_to(written)))
+            options.append(Option(label, count, key in chosen, link_to(written)))
         is_open = bool(chosen) or field.key == expanded or len(panels) < _OPEN_PANELS
         panels.append(Panel(field, options, len(counts) - len(options), is_open))
     return panels
+
+
+def _words(catalogue: Catalogue, field: Field, value: Any) -> tuple[str, str]:
+    return label_of(catalogue, field, value), term_for(field, value)
 
 
 def label_of(catalogue: Catalogue, field: Field, value: Any) -> str:
@@ -109,6 +132,8 @@ def _listed(field: Field, counts: Counts, chosen: Collection[Any], *, in_full: b
     most = _LONG_LIST if in_full else _SHORT_NUMBERS if field.kind == "number" else _SHORT_LIST
     keys = list(counts)
     if len(keys) > most + 2:
+        least = sorted(count for _, count in counts.values())[-most]
+        keys = [key for key, (_, count) in counts.items() if count >= least or key in chosen]
         keys.sort(key=lambda key: (key not in chosen, -counts[key][1], str(key)))
         del keys[max(most, len(chosen)) :]
     return keys if field is LEGAL else sorted(keys, key=lambda key: value_order(field, counts[key][0]))

@@ -1,17 +1,20 @@
 """The card browser, and what else can be done with a search."""
 
 import random
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote_plus
 
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
 
 from cards.catalogue_cache import open_catalogue
 from cards.figures import figure_labels, vocabulary_for
 from cards.languages import in_language_of
+from config.compression import without_secrets
 from deckwright.catalogue import Catalogue
 from deckwright.catalogue.facets import facet_fields
 from deckwright.catalogue.search import Results
@@ -21,6 +24,7 @@ from deckwright.core.problems import InputError
 from deckwright.query import Field, describe
 from deckwright.query.fields import NAME, RELEASED
 from web.browse.panels import panels_for
+from web.kept import kept
 from web.pages import page, wants_fragment
 from web.suggestions import near_cards
 
@@ -28,6 +32,7 @@ PAGE_SIZE = 60
 _MOST_COLUMNS = 10
 _MOST_IN_CELL = 4
 _OWNED = "owned>0"
+_encoded = lru_cache(maxsize=2048)(quote_plus)
 
 
 @dataclass(frozen=True)
@@ -49,8 +54,11 @@ class Search:
         return Results(catalogue, catalogue.query(self.q, vocabulary), self.ordering, vocabulary=vocabulary)
 
     def link(self, **changes: str) -> str:
-        return "?" + urlencode(
-            {name: value for name, value in vars(replace(self, **changes)).items() if value}
+        # Most of a page's links share most of their words, and each word is encoded once.
+        return "?" + "&".join(
+            f"{name}={'+'.join(map(_encoded, value.split(' ')))}"
+            for name, value in (vars(self) | changes).items()
+            if value
         )
 
 
@@ -72,7 +80,7 @@ def cards(request: HttpRequest, game: str) -> HttpResponse:
         response.headers[history] = request.path + search.link().rstrip("?")
         if "error" in context:
             response.headers["HX-Reswap"] = "none"  # a query is often wrong until it is finished
-    return response
+    return without_secrets(response)
 
 
 @page()
@@ -96,17 +104,14 @@ def random_card(request: HttpRequest, game: str) -> HttpResponse:
 def _found(request: HttpRequest, search: Search, results: Results) -> dict[str, Any]:
     catalogue = results.catalogue
     shown = Paginator(results, PAGE_SIZE).get_page(request.GET.get("page"))
-    fields = facet_fields(catalogue.fields)
+    fields, expanded = facet_fields(catalogue.fields), request.GET.get("all", "")[:64]
     return {
         "page": shown,
         "shown": [(card, results.printing_for(card)) for card in shown],
         "near": near_cards(results),
         "said": describe(results.query),
-        "panels": panels_for(results, search.q, lambda q: search.link(q=q), request.GET.get("all", "")),
-        "sortable": [NAME, *fields],
-        "is_dated": catalogue.fields.find("released") is RELEASED
-        and any(each.released_on for each in catalogue.sets.values()),
-        "has_popularity": not catalogue.fields.find("popularity"),
+        "panels": panels_for(results, search.q, lambda q: search.link(q=q, all=expanded), expanded),
+        "orderings": kept(catalogue, ("orderings", search.ordering), lambda: _orderings(catalogue, search)),
         "links": {
             "owned": search.link(q=_narrowed(search.q, _OWNED))
             if request.user.is_authenticated and not catalogue.fields.find("owned") and _OWNED not in search.q
@@ -119,6 +124,17 @@ def _found(request: HttpRequest, search: Search, results: Results) -> dict[str, 
         "retired_left_out": results.retired_left_out,
         "table": _table(results, search, fields, list(shown)) if search.view else None,
     }
+
+
+def _orderings(catalogue: Catalogue, search: Search) -> str:
+    context = {
+        "search": search,
+        "sortable": [NAME, *facet_fields(catalogue.fields)],
+        "is_dated": catalogue.fields.find("released") is RELEASED
+        and any(each.released_on for each in catalogue.sets.values()),
+        "has_popularity": not catalogue.fields.find("popularity"),
+    }
+    return render_to_string("browse/orderings.html", context)
 
 
 def _narrowed(query: str, term: str) -> str:

@@ -1,9 +1,10 @@
 from django.urls import include, path
 
-from web.browse import card, downloads, games, home, search
+from web.browse import card, downloads, every_game, games, home, search
 
 urlpatterns = [
     path("", home.home, name="home"),
+    path("search/", every_game.search, name="every-game"),
     path("games/", home.games, name="games"),
     path("games/<slug:game>/", games.game, name="game"),
     path("games/<slug:game>/cards/", search.cards, name="cards"),

@@ -12,17 +12,15 @@ from django.utils.cache import patch_vary_headers
 
 from accounts.models import User
 from cards.catalogue_cache import catalogue_of, is_public_game
-from cards.face_images import png_url
-from cards.languages import in_language_of
+from cards.languages import chosen_language, in_language_of
 from cards.models import Game
 from config.api.views import download
 from decks import services
-from decks.art import shown_printing
-from decks.exports import PRINTED, closed_game_exports, export_deck, export_menu, require_exportable
+from decks.exports import PRINTED, closed_game_exports, export_deck, require_exportable
 from decks.filing import favourites_among, set_favourite, tags_of
 from decks.models import Deck, Visibility
 from decks.offered import choices_in_words
-from decks.stored import list_of, with_lists
+from decks.stored import list_of
 from decks.translated import with_cards_of
 from deckwright.catalogue import Catalogue
 from deckwright.collection.holdings import shortages
@@ -32,12 +30,10 @@ from deckwright.decklist.line_notes import values_note
 from jobs.pages import long_work
 from ownership.stored import owned_if_any
 from validation.rulebook_cache import rulebook_for
-from web.decks.charts import charts_of
-from web.decks.draws import DrawsForm
+from web.decks.deck_parts import deck_parts, draws_answer
 from web.decks.notes import render_notes
-from web.decks.sections import size_of, zones_of
-from web.decks.verdicts import faults_of, meters_of
-from web.lists.deck_dates import DayForm, coming_faults
+from web.decks.sections import size_of
+from web.elsewhere.embedding import frame_of
 from web.pages import attempt_of, page, reporting, throttle, wants_fragment
 
 _WANTED_COPY = "wanted copy"
@@ -54,46 +50,22 @@ def _audiences(game: Game) -> dict[Visibility, str]:
 
 @page()
 def show(request: HttpRequest, key: str) -> HttpResponse:
-    day_form = DayForm(request.GET)
-    [(deck, cards, verdict)] = with_lists([services.get_deck_to_read(request.user, key)], day_form.day)
+    deck = services.get_deck_to_read(request.user, key)
     if deck.game_is_closed:
-        return _bare_list(request, deck, cards)
-    catalogue = in_language_of(request, catalogue_of(deck.game))
-    cards = with_cards_of(catalogue, cards)
-    form = DrawsForm(catalogue, request.GET.dict())
-    context: dict[str, Any] = {
-        "catalogue": catalogue,
-        "deck": deck,
-        "draws_form": form,
-        "draws": form.answer(cards),
-    }
+        return _bare_list(request, deck, list_of(deck))
     if wants_fragment(request):
-        response = render(request, "decks/draws_answer.html", context)
+        response = HttpResponse(draws_answer(deck, request.GET, chosen_language(request)))
     else:
-        faults = faults_of(catalogue, verdict)
-        context |= {
-            "size": size_of(catalogue, cards),
-            "zones": [zone for zone in zones_of(catalogue, cards) if zone.copies],
-            "as_faces": request.GET.get("view") == "faces",
-            "has_demo": any(entry.card.demo for entry in cards.entries),
-            "verdict": verdict,
-            "day_form": day_form,
-            "coming": None if day_form.day else coming_faults(catalogue, cards, verdict),
-            "choices": choices_in_words(rulebook_for(catalogue, cards.format), cards),
-            "faults": faults,
-            "flagged": {card for fault in faults if fault.tone == "bad" for card in fault.cards},
-            "meters": meters_of(verdict, catalogue.definition.choices),
-            "charts": charts_of(catalogue, cards),
-            "notes": render_notes(deck.notes, catalogue),
-            "exports": export_menu(catalogue),
-            "printed": PRINTED,
-            "picture": cards.entries
-            and request.build_absolute_uri(
-                png_url(catalogue, cards.entries[0].card, shown_printing(cards.entries[0]))
-            ),
-            **_own_parts(request, deck, catalogue, cards),
+        is_open = deck.visibility != Visibility.PRIVATE and deck.game.is_public and not deck.is_hidden
+        context = {
+            **deck_parts(deck, request.GET, chosen_language(request)),
+            "catalogue": (catalogue := in_language_of(request, catalogue_of(deck.game))),
+            "deck": deck,
+            **_own_parts(request, deck, catalogue),
             "audiences": _audiences(deck.game),
-            "address": request.build_absolute_uri(request.path),
+            "origin": (origin := request.build_absolute_uri("/").rstrip("/")),
+            "address": origin + request.path,
+            "frame": is_open and frame_of(request, deck),
         }
         response = render(request, "decks/deck.html", context)
     patch_vary_headers(response, ["HX-Request"])
@@ -208,10 +180,10 @@ def tag(request: HttpRequest, key: str) -> HttpResponse:
     return redirect("deck", key)
 
 
-def _own_parts(request: HttpRequest, deck: Deck, catalogue: Catalogue, cards: DeckList) -> dict[str, Any]:
+def _own_parts(request: HttpRequest, deck: Deck, catalogue: Catalogue) -> dict[str, Any]:
     """What depends on who is looking."""
     user, owned = request.user, owned_if_any(request.user, catalogue)
-    lacking = [] if owned is None else shortages(catalogue, cards, owned)
+    lacking = [] if owned is None else shortages(catalogue, with_cards_of(catalogue, list_of(deck)), owned)
     parts = {
         "can_change": (can_change := services.can_change(user, deck)),
         "is_favourite": bool(favourites_among(user, [deck])),

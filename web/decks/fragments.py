@@ -9,9 +9,7 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
 from deckwright.catalogue import Catalogue
-from deckwright.core.memo import Memo
-
-_KEPT = 1_000
+from web.kept import kept
 
 
 class Fragments:
@@ -19,10 +17,10 @@ class Fragments:
 
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
-        self._memo: Memo = catalogue.memo.get("builder fragments", lambda: Memo(_KEPT))
 
     def render(self, name: str, **values: Hashable) -> SafeString:
-        return self._memo.get(
+        return kept(
+            self._catalogue,
             (name, *values.items()),
             lambda: render_to_string(f"decks/{name}.html", {"catalogue": self._catalogue, **values}),
         )

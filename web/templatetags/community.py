@@ -12,7 +12,7 @@ from community import moderation
 from community.colours import masthead_colour
 from community.members import role_of
 from community.models import DEFAULT_SITE_NAME, Hiding, Report, ReportStatus, SiteSettings
-from community.site import logo_url, may_publish, site_settings
+from community.site import logo_url, may_publish, site_of
 from decks.models import Deck
 
 register = template.Library()
@@ -24,7 +24,7 @@ register.filter("may_publish", may_publish)
 @register.simple_tag(takes_context=True)
 def current_site(context: Context) -> SiteSettings:
     """A page that is drawn with no request tells of a failure, perhaps the database's, so it asks nothing."""
-    return site_settings() if "request" in context else SiteSettings()
+    return site_of(context["request"]) if "request" in context else SiteSettings()
 
 
 @register.filter

@@ -9,7 +9,7 @@ from django.db.models import prefetch_related_objects
 from django.http import HttpRequest
 
 from cards.catalogue_cache import catalogue_of
-from cards.languages import in_language_of
+from cards.languages import chosen_language
 from decks.art import art_note, printing_label, shown_printing
 from decks.filing import tags_of
 from decks.models import Deck
@@ -42,6 +42,7 @@ def deck_list(
     empty: str = "No decks yet.",
     request: HttpRequest | None = None,
     missing: Mapping[int, int] | None = None,
+    language: str = "",
 ) -> dict[str, Any]:
     """Decks with their verdicts, in the same number of queries however many there are. Needs `decks.css`.
 
@@ -53,8 +54,8 @@ def deck_list(
     rows, tags = [], tags_of(request.user if request else None, decks)
     for deck, cards, verdict in with_lists(decks):
         catalogue = catalogue_of(deck.game)
-        if request:
-            catalogue = in_language_of(request, catalogue)
+        if language := language or (chosen_language(request) if request else ""):
+            catalogue = catalogue.in_language(language)
             cards = with_cards_of(catalogue, cards)
         rows.append(
             {

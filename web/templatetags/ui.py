@@ -8,70 +8,37 @@ from django.conf import settings
 from django.core.paginator import Page
 from django.forms import BoundField
 from django.template.context import Context
+from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from accounts.models import User
-from cards.face_images import drawn_url, face_url
 from cards.models import Game
 from deckwright.catalogue import Catalogue
-from deckwright.core.card import Card, Printing
 from deckwright.core.problems import InputError
 from deckwright.core.text import titled
 from deckwright.definition.values import show_value
 from validation.services import uncheckable_rules
+from web.faces import card_face, demo_mark, grid_of
+from web.kept import kept
 
 register = template.Library()
 register.filter("show_value", show_value)
 register.filter("titled", titled)
+register.simple_tag(card_face)
+register.simple_tag(demo_mark)
+register.simple_tag(grid_of)
 
 _AROUND_ERROR = 40  # characters of a query shown on each side of its mistake
-
-
-@register.inclusion_tag("includes/face.html")
-def card_face(
-    catalogue: Catalogue,
-    card: Card,
-    lazy: bool = True,
-    printing: Printing | None = None,
-    size: str = "",
-    face: int = 0,
-) -> dict[str, Any]:
-    """A card's picture, as wide as its container, marked if the card is invented.
-
-    Unless `size` says otherwise, a lazy picture is a `small` one in a grid, and any other is `normal`.
-    """
-    printing, face, size = printing or None, face or 0, size or ("small" if lazy else "normal")
-    width, height = catalogue.definition.card_size
-    source = face_url(catalogue, card, printing, size=size, face=face)
-    drawn = drawn_url(catalogue, card, printing, size=size, face=face)
-    return {
-        "card": card,
-        "name": card.faces[face - 1].name if face else card.name,
-        "source": source,
-        "drawn": "" if drawn == source else drawn,
-        "lazy": lazy,
-        "width": round(width * 8),
-        "height": round(height * 8),
-    }
-
-
-@register.inclusion_tag("includes/demo.html")
-def demo_mark(card: Card) -> dict[str, Any]:
-    """The mark that follows an invented card's name."""
-    return {"card": card}
 
 
 @register.inclusion_tag("includes/pagination.html", takes_context=True)
 def pagination(context: Context, page: Page) -> dict[str, Any]:
     """Links to a list's other pages, keeping the rest of the address."""
     numbers = page.paginator.get_elided_page_range(page.number, on_each_side=1, on_ends=1)
-    return {
-        "page": page,
-        "numbers": numbers,
-        "parameters": context["request"].GET,
-        "request": context["request"],
-    }
+    others = context["request"].GET.copy()
+    others.pop("page", None)
+    return {"page": page, "numbers": numbers, "link": f"?{others.urlencode()}{'&' * bool(others)}page="}
 
 
 @register.inclusion_tag("includes/field.html")
@@ -90,14 +57,16 @@ def query_error(query: str, error: InputError) -> dict[str, Any]:
     return {"problems": shown}
 
 
-@register.inclusion_tag("includes/game_nav.html", takes_context=True)
-def game_nav(context: Context, catalogue: Catalogue) -> dict[str, Any]:
+@register.simple_tag(takes_context=True)
+def game_nav(context: Context, catalogue: Catalogue) -> SafeString:
     request = context["request"]
     maintains = (
         isinstance(request.user, User)
         and Game.objects.editable_by(request.user).filter(pk=catalogue.game_id).exists()
     )
-    return {"game": catalogue.definition, "maintains": maintains, "here": request.resolver_match.url_name}
+    shown = {"game": catalogue.definition, "maintains": maintains, "here": request.resolver_match.url_name}
+    key = ("game nav", maintains, shown["here"])
+    return kept(catalogue, key, lambda: render_to_string("includes/game_nav.html", shown))
 
 
 @register.inclusion_tag("includes/rule_faults.html", takes_context=True)

@@ -1,0 +1,1 @@
+"""Keeping a client's own copy of cards, sets, lists and decks in step with the site."""
