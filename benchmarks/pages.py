@@ -47,7 +47,7 @@ def _work(site: Site, server: Server, cards: list[dict[str, Any]]) -> dict[str, 
             client.ok(path)
         return server, lambda number: client.ok(paths[number % len(paths)])
 
-    decks = [f"/decks/{_public_deck(owner, chance.sample(cards, 17))}/" for _ in range(_DECKS)]
+    decks = [f"/decks/{public_deck(owner, chance.sample(cards, 17))}/" for _ in range(_DECKS)]
     searches = [each.path(PAGES) for each in large_catalogue.searches(cards)]
     faces = re.findall(r'src="([^"]*face\.svg[^"]*)"', server.client().ok(f"{PAGES}/cards/").decode())
     session = f"sessionid={site.session('reader')}"
@@ -64,7 +64,7 @@ def _work(site: Site, server: Server, cards: list[dict[str, Any]]) -> dict[str, 
     }
 
 
-def _public_deck(owner: Client, cards: list[dict[str, Any]]) -> str:
+def public_deck(owner: Client, cards: list[dict[str, Any]]) -> str:
     lines = [{"card": card["slug"], "quantity": 3} for card in cards]
     deck = {"game": "weiss-schwarz", "name": cards[0]["name"][:60], "cards": lines, "visibility": "public"}
     return owner.json("/api/v1/decks/", deck)["id"]

@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 from cards.face_images import drawn_url, face_url
 from deckwright.catalogue import Catalogue
 from deckwright.core.card import Card, Printing
-from web.kept import kept
+from web.kept import PARTS, edition_of
 
 
 def card_face(
@@ -50,12 +50,13 @@ def _marks(demo: bool, state: str) -> SafeString:
 def grid_of(catalogue: Catalogue, shown: list[tuple[Card, Printing | None]]) -> SafeString:
     """List items: each card's picture, as a link to its page."""
 
-    def item(card: Card, printing: Printing | None) -> str:
-        def render() -> str:
-            page = f"/games/{catalogue.definition.slug}/cards/{card.slug}/{printing_query}"
-            return f'<li><a href="{escape(page)}">{card_face(catalogue, card, printing=printing)}</a></li>'
-
-        printing_query = f"?printing={printing.id}" if printing else ""
-        return kept(catalogue, (card.id, printing_query), render)
-
-    return mark_safe("".join(item(*each) for each in shown))
+    edition, items = edition_of(catalogue), []
+    for card, printing in shown:
+        query = f"?printing={printing.id}" if printing else ""
+        if (item := PARTS.held(key := (edition, card.id, query))) is None:
+            page = escape(f"/games/{catalogue.definition.slug}/cards/{card.slug}/{query}")
+            item = PARTS.put(
+                key, f'<li><a href="{page}">{card_face(catalogue, card, printing=printing)}</a></li>'
+            )
+        items.append(item)
+    return mark_safe("".join(items))

@@ -19,4 +19,9 @@ PARTS: ByteMemo[Any] = ByteMemo(LIMITS.cached_page_bytes, _size)
 
 def kept(catalogue: Catalogue, key: Hashable, render: Callable[[], Part]) -> Part:
     """For a part that shows only this catalogue and what is in `key`."""
-    return PARTS.get((catalogue.memo.get("page parts", object), key), render)
+    return PARTS.get((edition_of(catalogue), key), render)
+
+
+def edition_of(catalogue: Catalogue) -> object:
+    """For a key: equal only for this revision, in this language, with these cards shown."""
+    return catalogue.memo.get("page parts", object)

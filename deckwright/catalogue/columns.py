@@ -7,6 +7,7 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -98,23 +99,24 @@ class Column:
 
     def counts(self, among: Mask) -> Iterator[tuple[Any, Any, int]]:
         """The key, spelling and number of cards of each value that any of these cards has."""
-        keys, rare, starts = self._rare_groups
-        counted = np.add.reduceat(among.take(rare), starts, dtype=np.intp).tolist() if keys else []
-        of_rare = dict(zip(keys, counted, strict=True))
-        return iter(
-            [
-                (key, value, count)
-                for key, (value, rows) in self.groups.items()
-                if (count := of_rare[key] if key in of_rare else int(np.count_nonzero(among & rows)))
-            ]
-        )
+        keys, values, masks, rare, rows, starts = self._countable
+        counted = np.zeros(len(keys), dtype=np.intp)
+        if len(rare):
+            counted[rare] = np.add.reduceat(among.take(rows), starts, dtype=np.intp)
+        for place, mask in masks:
+            counted[place] = np.count_nonzero(among & mask)
+        held = counted.tolist()
+        return compress(zip(keys, values, held, strict=True), held)
 
     @cached_property
-    def _rare_groups(self) -> tuple[list[Any], NDArray[Any], NDArray[np.intp]]:
-        """Those that are held as rows, laid end to end, so that one pass counts them all."""
-        listed = {key: rows for key, (_, rows) in self.groups.items() if rows.dtype != bool}
-        starts = np.cumsum([0, *map(len, listed.values())])[:-1]
-        return list(listed), np.concatenate([*listed.values()] or [starts]), starts
+    def _countable(self) -> tuple[Any, ...]:
+        """The groups, with those that are held as rows laid end to end, so that one pass counts them all."""
+        held = [rows for _, rows in self.groups.values()]
+        masks = [(place, rows) for place, rows in enumerate(held) if rows.dtype == bool]
+        rare = np.flatnonzero([rows.dtype != bool for rows in held])
+        starts = np.cumsum([0, *(len(held[place]) for place in rare)])[:-1]
+        joined = np.concatenate([held[place] for place in rare] or [starts])
+        return list(self.groups), [value for value, _ in self.groups.values()], masks, rare, joined, starts
 
     def containing(self, needle: str) -> Mask:
         return self._words.containing(needle) if needle else self.present

@@ -33,7 +33,9 @@ def test_the_site_that_is_backed_up_has_a_row_in_every_table(original):
     ours = {
         model._meta.label_lower for model in apps.get_models() if not model.__module__.startswith("django.")
     }
-    passing = {label for label in ours if label.partition(".")[0] in JOB_APPS}
+    passing = {label for label in ours if label.partition(".")[0] in (*JOB_APPS, "sync")} | {
+        "accounts.firstanswer"
+    }
     assert ours - stored - passing == {"playtest.simulation"}  # a result that can be worked out again
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from tests.hosting.programs import run
 from tests.sites.fixtures import require
-from tests.support import PASSWORD, ROOT
+from tests.support import PASSWORD, RELEASES, ROOT
 
 GENERATED_CLIENT = """
 import sys
@@ -30,6 +30,25 @@ print(verdict.legal, "launch-total" in [each.rule for each in verdict.violations
 """
 
 
+TYPED_CLIENT = """
+import sys
+from deckwright_client import Client
+from deckwright_client.api.cards import cards_list, cards_named
+
+client = Client(sys.argv[1], httpx_args={"trust_env": False})
+found = cards_list.sync(client=client, launch_gte=6).results
+lock = cards_named.sync(client=client, name="lock")
+print(min(card.attributes.launch for card in found) >= 6, lock.legalities.casual)
+"""
+
+
+def generated(schema, folder):
+    (folder / "openapi.yaml").write_bytes(schema)
+    generate = "openapi-python-client generate --path openapi.yaml --meta none --fail-on-warning"
+    run([*generate.split(), "--output-path", "deckwright_client"], folder)
+    return folder
+
+
 @pytest.fixture
 def server(monsuno_site):
     with monsuno_site.serve() as running:
@@ -37,12 +56,18 @@ def server(monsuno_site):
 
 
 @pytest.mark.slow
-def test_a_generated_client_searches_builds_validates_and_repairs(server, player_token, tmp_path):
-    (tmp_path / "openapi.yaml").write_bytes(server.client().ok("/api/schema/"))
-    generate = "openapi-python-client generate --path openapi.yaml --meta none --fail-on-warning"
-    run([*generate.split(), "--output-path", "deckwright_client"], tmp_path)
-    printed = run([sys.executable, "-c", GENERATED_CLIENT, server.url, player_token], tmp_path)
-    assert printed.split() == ["False", "True", "True", "1"]
+def test_the_generated_client_of_each_release_builds_a_deck(server, player_token, tmp_path_factory):
+    today = server.client().ok("/api/schema/")
+    for schema in (today, *((release / "openapi.json").read_bytes() for release in RELEASES)):
+        folder = generated(schema, tmp_path_factory.mktemp("client"))
+        printed = run([sys.executable, "-c", GENERATED_CLIENT, server.url, player_token], folder)
+        assert printed.split() == ["False", "True", "True", "1"]
+
+
+@pytest.mark.slow
+def test_a_client_from_a_games_own_document_has_its_attributes(server, tmp_path):
+    generated(server.client().ok("/api/v1/games/monsuno/openapi/"), tmp_path)
+    assert run([sys.executable, "-c", TYPED_CLIENT, server.url], tmp_path).split() == ["True", "legal"]
 
 
 def test_the_docs_examples_run(site, server, tmp_path):

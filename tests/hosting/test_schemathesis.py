@@ -47,6 +47,10 @@ include-path-regex = "/events/.id"
 parameters = {{ "path.id" = "{event}" }}
 
 [[operations]]
+include-path-regex = "/oembed/"
+parameters = {{ "query.url" = "/decks/{deck}/" }}
+
+[[operations]]
 include-path-regex = "/matches/.id"
 parameters = {{ "path.id" = "{match}" }}
 """
@@ -81,7 +85,8 @@ def test_no_request_gets_a_500_or_an_answer_outside_the_schema(site, tmp_path, m
     site.environment["DECKWRIGHT_LOG_REQUESTS"] = "on"
     site.python(
         "from accounts.models import User; from decks.models import Deck;"
-        "User.objects.update(is_staff=True); Deck.objects.update(visibility='public');"
+        "User.objects.update(is_staff=True);"
+        "Deck.objects.exclude(visibility='event').update(visibility='public');"
         # Someone else's deck keeps the game from being deleted.
         "Deck.objects.filter(pk=1).update(owner=User.objects.get(username='editor'))"
     )
@@ -98,7 +103,8 @@ def test_no_request_gets_a_500_or_an_answer_outside_the_schema(site, tmp_path, m
         options += [f"--header=Authorization: Token {token}"] if signed_in else []
         # Deleting comes last, or the other routes would have nothing left to work on.
         for part in ("--exclude-method=DELETE", "--include-method=DELETE"):
-            fuzz(server, tmp_path, *options, part)
+            fuzz(server, tmp_path, *options, part, "--exclude-operation-id=auth_revoke")
+        fuzz(server, tmp_path, *options, "--include-operation-id=auth_revoke")
         logged = [json.loads(line) for line in server.log().splitlines() if line.startswith("{")]
     assert [entry for entry in logged if entry["level"] == "error"] == []
     logged = [entry for entry in logged if entry.get("route") and entry["status"] != 405]

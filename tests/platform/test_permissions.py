@@ -38,6 +38,7 @@ POLICIES = {
     "staff": ("SNNNNNY", "SNNNNNY", "SNNNNNY"),
     # Once its game is private, a deck's owner still reads, exports and deletes it, and does nothing else.
     "keep deck": ("YYYYYYY", "--Y----", "--YYYYY"),
+    "shared deck": ("YYYYYYY", "-------", "-------"),
     "delete deck": ("SNYNNNN", "--Y----", "--YNNNN"),
     "read deck": ("YYYYYYY", "--Y----", "--NYYYY"),
     "copy deck": ("SYYYYYY", "--Y----", "--NYYYY"),
@@ -72,6 +73,10 @@ TABLE = {
     **rows("api/", "v1/health/ v1/game-schema/ schema/ docs/", {"GET": "anyone"}),
     "api/v1/": {"GET POST PUT PATCH DELETE": "nowhere"},
     "api/v1/auth/token/": {"POST": "anyone"},
+    "api/v1/auth/revoke/": {"POST": "account"},
+    **rows("api/v1/", "auth/me/ changes/decks/", {"GET": "account"}),
+    **rows("api/v1/", "cards/ oembed/", {"GET": "anyone"}),
+    **rows(GAME, "openapi/ changes/ changes/sets/ changes/lists/ changes/pools/", {"GET": "read game"}),
     **rows("api/v1/", "games/ decks/", {"GET": "anyone", "POST": "account"}),
     **rows(GAME, "cards/ sets/ formats/ images/", COLLECTION),
     **rows(GAME, " cards/<slug>/ sets/<code>/ formats/<slug>/", ITEM),
@@ -136,6 +141,8 @@ TABLE = {
     "jobs/": {"GET": "account"},
     "jobs/<id>/": {"GET POST": "own job"},
     **rows("", " games/ decks/ site/logo.png site/colour.css", {"GET": "anyone"}),
+    **rows("", "search/ previews.js robots.txt sitemap.xml sitemap-<section>.xml", {"GET": "anyone"}),
+    "decks/<key>/embed/": {"GET": "shared deck"},
     "media/<name>": {"GET": "read game"},
     "site/": {"GET POST": "staff"},
     **rows("", "reports/ accounts/notices/", {"GET": "account"}),
@@ -282,6 +289,8 @@ class World:
                 part = "netrunner"
             elif part == "<registration>":
                 part = self.ids["registrations"]
+            elif "<section>" in part:
+                part = "sitemap-cards.xml"
             elif part == "<secret>":
                 part = self.secret
             elif part.startswith("<"):

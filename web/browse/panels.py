@@ -7,11 +7,9 @@ the rest of the query selects, and choosing one type does not hide the others.
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import partial
-from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from django.utils.safestring import SafeString, mark_safe
 
 from deckwright.catalogue import Catalogue, Mask
 from deckwright.catalogue.facets import facet_fields, term_for
@@ -27,17 +25,15 @@ _SHORT_LIST = 8
 _SHORT_NUMBERS = 15
 _LONG_LIST = 1_000
 _OPEN_PANELS = 5
-_CHOSEN = ' aria-current="true"'
 
 Counts = dict[Any, tuple[Any, int]]  # by key: the value, and how many cards hold it
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(NamedTuple):
     label: str
     count: int
     chosen: bool
-    link: str
+    link: str  # with its values encoded
 
 
 @dataclass(frozen=True)
@@ -46,18 +42,6 @@ class Panel:
     options: list[Option]
     left_out: int
     open: bool
-
-    @property
-    def items(self) -> SafeString:
-        """The options as HTML. A page has about a hundred, and a template would be half of its cost."""
-        return mark_safe(
-            "".join(
-                f'<li><a id="filter-{self.field.key}-{number}" href="{escape(each.link)}" rel="nofollow"'
-                f"{_CHOSEN * each.chosen}><span>{escape(each.label)}</span> <small>{each.count:,}"
-                f'<span class="sr-only"> card{"s" * (each.count != 1)}</span></small></a></li>'
-                for number, each in enumerate(self.options, 1)
-            )
-        )
 
 
 @dataclass(frozen=True)
@@ -89,13 +73,13 @@ def panels_for(
         counts = _counts(catalogue, field, among, chosen)
         if not counts or (not chosen and all(count == len(results) for _, count in counts.values())):
             continue
-        options = []
+        options, kept = [], [clause.text for clause in others]
         for key in _listed(field, counts, chosen, in_full=field.key == expanded):
             value, count = counts[key]
             terms = [term for each, term in chosen.items() if each != key]
             label, own_term = words.get((field.key, key), partial(_words, catalogue, field, value))
             terms += [] if key in chosen else [own_term]
-            written = _joined([clause.text for clause in others], terms)
+            written = _joined(kept, terms)
             options.append(Option(label, count, key in chosen, link_to(written)))
         is_open = bool(chosen) or field.key == expanded or len(panels) < _OPEN_PANELS
         panels.append(Panel(field, options, len(counts) - len(options), is_open))

@@ -3,6 +3,7 @@
 import random
 from dataclasses import dataclass
 from functools import lru_cache
+from html import escape
 from typing import Any
 from urllib.parse import quote_plus
 
@@ -10,6 +11,7 @@ from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
+from django.utils.safestring import SafeString, mark_safe
 
 from cards.catalogue_cache import open_catalogue
 from cards.figures import figure_labels, vocabulary_for
@@ -23,6 +25,7 @@ from deckwright.core.card import Card
 from deckwright.core.problems import InputError
 from deckwright.query import Field, describe
 from deckwright.query.fields import NAME, RELEASED
+from web.browse.panel_html import panels_html
 from web.browse.panels import panels_for
 from web.kept import kept
 from web.pages import page, wants_fragment
@@ -54,12 +57,12 @@ class Search:
         return Results(catalogue, catalogue.query(self.q, vocabulary), self.ordering, vocabulary=vocabulary)
 
     def link(self, **changes: str) -> str:
-        # Most of a page's links share most of their words, and each word is encoded once.
-        return "?" + "&".join(
-            f"{name}={'+'.join(map(_encoded, value.split(' ')))}"
-            for name, value in (vars(self) | changes).items()
-            if value
-        )
+        return "?" + "&".join(_pair(name, value) for name, value in (vars(self) | changes).items() if value)
+
+
+def _pair(name: str, value: str) -> str:
+    """Most of a page's links share most of their words, so each word is encoded once."""
+    return value and f"{name}={'+'.join(map(_encoded, value.split(' ')))}"
 
 
 @page()
@@ -105,19 +108,18 @@ def _found(request: HttpRequest, search: Search, results: Results) -> dict[str, 
     catalogue = results.catalogue
     shown = Paginator(results, PAGE_SIZE).get_page(request.GET.get("page"))
     fields, expanded = facet_fields(catalogue.fields), request.GET.get("all", "")[:64]
+    rest = search.link(q="", all=expanded)[1:]
+    panels = panels_for(
+        results, search.q, lambda q: "?" + "&".join(filter(None, (_pair("q", q), rest))), expanded
+    )
     return {
         "page": shown,
         "shown": [(card, results.printing_for(card)) for card in shown],
         "near": near_cards(results),
         "said": describe(results.query),
-        "panels": panels_for(results, search.q, lambda q: search.link(q=q, all=expanded), expanded),
-        "orderings": kept(catalogue, ("orderings", search.ordering), lambda: _orderings(catalogue, search)),
+        "panels": panels_html(panels, search.link(), expanded),
+        "toolbar": _toolbar(request, catalogue, search),
         "links": {
-            "owned": search.link(q=_narrowed(search.q, _OWNED))
-            if request.user.is_authenticated and not catalogue.fields.find("owned") and _OWNED not in search.q
-            else "",
-            "grid": search.link(view=""),
-            "table": search.link(view="table"),
             "all": search.link(q=""),
             "retired": search.link(q=_narrowed(search.q, "is:retired")),
         },
@@ -126,15 +128,28 @@ def _found(request: HttpRequest, search: Search, results: Results) -> dict[str, 
     }
 
 
-def _orderings(catalogue: Catalogue, search: Search) -> str:
-    context = {
-        "search": search,
-        "sortable": [NAME, *facet_fields(catalogue.fields)],
-        "is_dated": catalogue.fields.find("released") is RELEASED
-        and any(each.released_on for each in catalogue.sets.values()),
-        "has_popularity": not catalogue.fields.find("popularity"),
-    }
-    return render_to_string("browse/orderings.html", context)
+def _toolbar(request: HttpRequest, catalogue: Catalogue, search: Search) -> SafeString:
+    """Only its links differ from one query to the next, so it is kept with gaps for them."""
+    may_own = request.user.is_authenticated and not catalogue.fields.find("owned") and _OWNED not in search.q
+    links = {"own": search.link(), "grid": search.link(view=""), "table": search.link(view="table")}
+    links |= {"owned": search.link(q=_narrowed(search.q, _OWNED))} if may_own else {}
+
+    def render_with_gaps() -> str:
+        context = {
+            "catalogue": catalogue,
+            "game": catalogue.definition,
+            "search": {"ordering": search.ordering, "view": search.view, "link": "\0own\0"},
+            "links": {name: f"\0{name}\0" for name in links},
+            "sortable": [NAME, *facet_fields(catalogue.fields)],
+            "is_dated": catalogue.fields.find("released") is RELEASED
+            and any(each.released_on for each in catalogue.sets.values()),
+            "has_popularity": not catalogue.fields.find("popularity"),
+        }
+        return render_to_string("browse/toolbar.html", context)
+
+    pieces = kept(catalogue, ("toolbar", search.ordering, search.view, may_own), render_with_gaps).split("\0")
+    pieces[1::2] = (escape(links[name]) for name in pieces[1::2])
+    return mark_safe("".join(pieces))
 
 
 def _narrowed(query: str, term: str) -> str:

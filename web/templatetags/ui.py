@@ -2,6 +2,7 @@
 
 import secrets
 from typing import Any
+from urllib.parse import urlencode
 
 from django import template
 from django.conf import settings
@@ -9,8 +10,8 @@ from django.core.paginator import Page
 from django.forms import BoundField
 from django.template.context import Context
 from django.template.loader import render_to_string
-from django.utils.html import format_html
-from django.utils.safestring import SafeString
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
 
 from accounts.models import User
 from cards.models import Game
@@ -20,7 +21,7 @@ from deckwright.core.text import titled
 from deckwright.definition.values import show_value
 from validation.services import uncheckable_rules
 from web.faces import card_face, demo_mark, grid_of
-from web.kept import kept
+from web.kept import PARTS, kept
 
 register = template.Library()
 register.filter("show_value", show_value)
@@ -32,13 +33,19 @@ register.simple_tag(grid_of)
 _AROUND_ERROR = 40  # characters of a query shown on each side of its mistake
 
 
-@register.inclusion_tag("includes/pagination.html", takes_context=True)
-def pagination(context: Context, page: Page) -> dict[str, Any]:
+@register.simple_tag(takes_context=True)
+def pagination(context: Context, page: Page) -> SafeString:
     """Links to a list's other pages, keeping the rest of the address."""
-    numbers = page.paginator.get_elided_page_range(page.number, on_each_side=1, on_ends=1)
-    others = context["request"].GET.copy()
-    others.pop("page", None)
-    return {"page": page, "numbers": numbers, "link": f"?{others.urlencode()}{'&' * bool(others)}page="}
+
+    def render() -> str:
+        numbers = page.paginator.get_elided_page_range(page.number, on_each_side=1, on_ends=1)
+        return render_to_string("includes/pagination.html", {"page": page, "numbers": numbers, "link": "\0"})
+
+    others = [each for each in context["request"].GET.lists() if each[0] != "page"]
+    link = f"?{urlencode([*others, ('page', [''])], doseq=True)}"
+    return mark_safe(
+        PARTS.get(("pages", page.number, page.paginator.num_pages), render).replace("\0", escape(link))
+    )
 
 
 @register.inclusion_tag("includes/field.html")
