@@ -12,7 +12,6 @@ from rest_framework.request import Request
 
 from cards.api.base import NOT_MODIFIED, GameView, cached_by_revision
 from config.api.documents import Document, site_document
-from config.api.schema import NULL
 from config.api.throttling import HeavyThrottle
 from deckwright.catalogue import Catalogue
 from deckwright.definition.schema import Attribute, Definition
@@ -134,7 +133,8 @@ def _of_kind(kind: str, choices: Sequence[Any]) -> Schema:
 
 
 def _either(kinds: list[Schema], *, nullable: bool) -> Schema:
-    kinds = [*kinds, NULL] if nullable else kinds
+    if nullable:
+        kinds[0] |= {"nullable": True} | ({"enum": [*kinds[0]["enum"], None]} if "enum" in kinds[0] else {})
     return kinds[0] if len(kinds) == 1 else {"oneOf": kinds}
 
 

@@ -1,5 +1,6 @@
 """Describing the API: the errors that any route can give, beside each route's own answers."""
 
+from copy import deepcopy
 from typing import Any
 
 from drf_spectacular import openapi
@@ -22,7 +23,6 @@ _KEY = OpenApiParameter(
     description="Any text that is new for this request. For a day, a retry with it gets the first answer.",
 )
 _KEY_ERRORS = {"422": "This `Idempotency-Key` came with another request before."}
-NULL = {"type": "string", "nullable": True, "enum": [None]}
 _ANY_VALUE = [
     *({"type": kind} for kind in ("string", "number", "boolean")),
     {"type": "array", "items": {}},
@@ -80,8 +80,8 @@ class AutoSchema(openapi.AutoSchema):
 
 def tell_the_truth(result: dict[str, Any], **context: Any) -> dict[str, Any]:
     """The last step in making the schema."""
-    _type_every_null(result)
     components = result["components"].get("schemas", {})
+    _type_every_null(result, components)
     for operations in result["paths"].values():
         for operation in operations.values():
             if _json_schema(operation.get("requestBody", {})):
@@ -99,13 +99,16 @@ def _json_schema(body: dict[str, Any]) -> dict[str, Any]:
     return body.get("content", {}).get("application/json", {}).get("schema", {})
 
 
-def _type_every_null(node: Any) -> None:
-    """In OpenAPI 3.0 `nullable` means nothing with no `type` beside it, so null becomes an alternative."""
+def _type_every_null(node: Any, components: dict[str, Any]) -> None:
+    """In OpenAPI 3.0 `nullable` means nothing with no `type` beside it, so it moves to where there is one."""
     if isinstance(node, dict):
         if node.get("nullable") is True and "type" not in node:
-            del node["nullable"]
-            node["oneOf"] = [*(node.pop("oneOf", None) or node.pop("allOf", None) or _ANY_VALUE), NULL]
+            if "allOf" in node:
+                node.update(deepcopy(components[node.pop("allOf")[0]["$ref"].rpartition("/")[2]]) | node)
+            else:
+                first, *others = node.get("oneOf", _ANY_VALUE)
+                node["oneOf"] = [{**first, "nullable": node.pop("nullable")}, *others]
         node = list(node.values())
     if isinstance(node, list):
         for each in node:
-            _type_every_null(each)
+            _type_every_null(each, components)

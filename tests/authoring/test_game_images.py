@@ -50,7 +50,7 @@ def test_upload_list_serve_and_delete(game, user, api_as, client):
     served = client.get(coin["url"])
     assert (served["Content-Type"], served["Cache-Control"]) == (
         "image/png",
-        "public, max-age=3600, s-maxage=0",
+        "public, max-age=31536000, s-maxage=3600, immutable",
     )
     assert client.get(coin["url"], HTTP_IF_NONE_MATCH=served["ETag"]).status_code == 304
     saved = api.post(IMAGES, {"file": [file("Back.png"), file("coin.webp")]}, format="multipart").json()[

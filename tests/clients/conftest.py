@@ -2,6 +2,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from cards.services import save_card, save_set
+
 POND = """
 format_version: 1
 slug: pond
@@ -25,7 +27,11 @@ def pond(make_game, user):
         {"name": name, "type": "fish", "attributes": {"cost": cost}, "printings": [{"set": "core"}]}
         for cost, name in enumerate(NAMES)
     ]
-    return make_game(POND, cards, maintainer=user)
+    game = make_game(POND, maintainer=user)
+    save_set(actor=user, game=game, code="core", name="Core", released_on=None)
+    for card in cards:
+        save_card(actor=user, game=game, given=card)
+    return game
 
 
 @pytest.fixture

@@ -153,14 +153,16 @@ def test_every_route_that_creates_takes_a_key():
 
 @pytest.mark.parametrize("key", ["", "retried"])
 def test_an_unknown_field_is_ignored_and_the_answer_says_so(keeper, key):
-    body = {**DECK, "visiblity": "public", "cards": [{"card": "Pike", "qty": 3}], "a\r\nb": 1}
+    body = {**DECK, "visiblity": "public", "a\r\nb": 1}
     for _ in range(2):
         answer = keeper.post(DECKS, body, HTTP_IDEMPOTENCY_KEY=key)
         deck = answer.json()
         assert (answer.status_code, deck["visibility"]) == (201, "private")
-        assert [each["attr"] for each in deck["ignored"]] == ["cards.0.qty", "visiblity", "a\r\nb"]
-        assert deck["ignored"][1]["suggestions"] == ["visibility"]
-        assert answer["Ignored-Fields"] == "cards.0.qty, visiblity, a%0D%0Ab"
+        assert [each["attr"] for each in deck["ignored"]] == ["visiblity", "a\r\nb"]
+        assert deck["ignored"][0]["suggestions"] == ["visibility"]
+        assert answer["Ignored-Fields"] == "visiblity, a%0D%0Ab"
+    nested = keeper.patch(f"{POND}/cards/pike/", {"printings": [{"set": "core", "artst": "Bo"}]})
+    assert nested["Ignored-Fields"] == "printings.0.artst"
 
 
 def test_what_was_read_can_be_sent_back_with_nothing_ignored(keeper):

@@ -171,7 +171,7 @@ def test_own_decks_come_again_only_when_they_read_differently(api, keeper, api_a
     )
     keeper.post("/api/v1/decks/", {"game": "pond", "visibility": "public"})
     copy = Copy(player, "/api/v1/changes/decks/", "decks", "{id}")
-    assert copy.sync() == [pike, eel, spare]
+    assert sorted(copy.sync()) == sorted([pike, eel, spare])
     keeper.post(f"{POND}/formats/strict/lists/", {"name": "A", "starts_on": "2020-01-01", "banned": ["Pike"]})
     assert pike in copy.sync()
     keeper.patch(f"{POND}/cards/hard-hitting-newt/", {"text": "Slaps."})

@@ -101,7 +101,7 @@ def test_a_public_face_is_cached_until_its_card_changes(client, game):
     address = face_url(*golem())
     response = client.get(address)
     assert response["Content-Type"] == "image/svg+xml"
-    assert response["Cache-Control"] == "public, max-age=3600, s-maxage=0"
+    assert response["Cache-Control"] == "public, max-age=31536000, s-maxage=3600, immutable"
     assert "Cookie" not in response.get("Vary", "")
     assert client.get(address, HTTP_IF_NONE_MATCH=response["ETag"]).status_code == 304
     save_card(

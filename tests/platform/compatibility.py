@@ -53,7 +53,9 @@ class _Comparison:
             yield f"{place} changed type"
         for old, new in zip(before.get("oneOf", ()), after.get("oneOf", ()), strict=False):
             yield from self.shape(old, new, place, sent)
-        if narrow.get("nullable") and not wide.get("nullable"):
+        if narrow.get("nullable") and not any(
+            each.get("nullable") for each in (wide, *wide.get("oneOf", ()))
+        ):
             yield f"{place} changed whether it can be null"
         for name in set(wide.get("required", ())) - set(narrow.get("required", ())):
             yield f"{place}.{name} changed whether it is required"
