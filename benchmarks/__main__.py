@@ -21,6 +21,7 @@ NAMES = (
     "importing",
     "builder",
     "playtest",
+    "friends",
     "many_decks",
     "players",
     "soak",

@@ -8,6 +8,7 @@ from urllib.parse import quote, urlencode
 
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
+from django.core.exceptions import ObjectDoesNotExist
 from django.db import Error
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotModified
 from django.urls import path
@@ -122,7 +123,7 @@ def drawn_before(get_response: Handler) -> Handler:
         if request.method == "GET" and (asked := _FACE.fullmatch(request.path_info)):
             game, slug, kind = asked.groups()
             request.get_host()  # refuses one that is not ours
-            with suppress(Http404, Error):
+            with suppress(Http404, ObjectDoesNotExist, Error):
                 version = _asked_version(request, open_catalogue(_VISITOR, game), slug)
                 if version == request.GET.get("v") and (
                     held := _DRAWN.held(_key(request, slug, kind, version))

@@ -19,4 +19,5 @@ def reporting_to(form: BaseForm, field_for: Callable[[str], str] = str) -> Itera
             if name in form.fields:
                 form.add_error(name, problem.detail)
             else:
-                form.add_error(None, str(problem))
+                # A path says where in a file; a bare field's name means nothing on a page that lacks it.
+                form.add_error(None, str(problem) if "." in (problem.field or "") else problem.detail)

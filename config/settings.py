@@ -159,7 +159,15 @@ DATA_UPLOAD_MAX_NUMBER_FILES = LIMITS.upload_files
 
 CORS_ALLOW_ALL_ORIGINS = True  # the API takes no cookies, so another origin can borrow nothing
 CORS_URLS_REGEX = r"^/(api/|media/|games/[^/]+/(cards/[^/]+/face\.|back\.png|images/.))"
-CORS_ALLOW_HEADERS = ["accept", "authorization", "content-type", "idempotency-key", "if-none-match", "prefer"]
+CORS_ALLOW_HEADERS = [
+    "accept",
+    "authorization",
+    "content-type",
+    "idempotency-key",
+    "if-none-match",
+    "prefer",
+    "seat-key",
+]
 CORS_EXPOSE_HEADERS = [
     *("ETag", "Retry-After", "Content-Disposition", "Location", "Preference-Applied"),
     *("Idempotent-Replayed", "Ignored-Fields"),

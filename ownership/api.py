@@ -37,6 +37,11 @@ from validation.api.deck_input import body_of, submitted_cards, text_in
 @extend_schema(tags=["collections"])
 class OwnView(GameView):
     permission_classes = [IsAuthenticated]
+
+    def check_permissions(self, request: Request) -> None:
+        super().check_permissions(request)
+        self.catalogue  # noqa: B018  (a private game is a 404 before the request is read)
+
     pagination_class = None
 
     def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Response:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from datetime import timedelta
 
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import Http404
 from django.utils import timezone
@@ -12,19 +13,24 @@ from django.utils import timezone
 from accounts.actors import Actor, require_user
 from accounts.models import User
 from accounts.quotas import Quota
+from cards.card_reader import query_rows
 from cards.editing import get_game
 from cards.models import Game
 from decks.models import Deck
 from decks.stored import deck_lists
 from deckwright.core.limits import LIMITS
-from deckwright.core.problems import Conflict, Problem, refuse
+from deckwright.core.problems import Conflict, InputError, Problem, refuse
 from deckwright.decklist.deck import DeckList
-from deckwright.engines.setup import Setup
-from deckwright.matches.session import PERSON, Session
+from deckwright.matches.bots import BOTS
+from deckwright.matches.session import FRIEND, PERSON, Session
 from playtest.models import Match
-from playtest.seating import seat_decks
+from playtest.seating import seat_at_table, seat_decks
+from playtest.seats import lay_seats, require_open, stored_match, take_seat
+from playtest.sessions import give_back, played_to
 
 Choice = str | DeckList | None  # a stored deck's id, a deck that is not stored, or any starter deck
+_REVISION = 'SELECT revision FROM playtest_match WHERE "key" = %s'
+_TRIES = 5
 MATCHES = Quota(
     "account_matches",
     "matches",
@@ -33,9 +39,20 @@ MATCHES = Quota(
 )
 
 
-def get_match(actor: Actor, key: str) -> Match:
-    if match := Match.objects.visible_to(actor).select_related("game").filter(key=key).first():
-        return match
+def get_match(actor: Actor, key: str, *, seat_key: str = "", seat: int | None = None) -> Match:
+    """One with friends opens by a seat's key, for its account, or for the `seat` that a browser holds."""
+    require_open(match := stored_match(key), actor)
+    if match.has_friends:
+        take_seat(match, actor, seat_key=seat_key, number=seat)
+    elif match.owner_id not in (None, getattr(actor, "pk", None)):
+        raise Http404("There is no such match.")
+    return match
+
+
+def revision_of(key: str) -> int:
+    """For anyone who has the match's id. It is plain SQL, as every waiting browser asks each second."""
+    for (revision,) in query_rows(_REVISION, [key]):
+        return revision
     raise Http404("There is no such match.")
 
 
@@ -45,10 +62,10 @@ def session_of(match: Match, at: int | None = None) -> Session:
         raise refuse("not_over", "A match can be replayed once it is over.", field="at")
     if at is not None and at > len(match.actions):
         raise refuse("bad_number", f"This match has {len(match.actions)} actions, not {at}.", field="at")
-    session = Session(Setup(**match.setup), match.players, match.seed, match.actions[:at])
+    session = played_to(match, at)
     if at in (None, len(match.actions)) and not session.outcome:
         # A match is stored only at its end or at a person's move; anything else is another match.
-        session.outdated = match.finished or session.state.active not in session.people
+        session.outdated = match.finished or match.players[session.state.active] in BOTS
     return session
 
 
@@ -71,15 +88,20 @@ def start_match(
     players: Sequence[str] = (),
     format: str | None = None,
     seed: int | None = None,
+    table: bool = False,
 ) -> tuple[Match, Session]:
-    """By default, one person against sensible bots. Visitors may play too."""
+    """By default, one person against sensible bots; at a `table`, a person for each deck."""
     game = get_game(actor, game.slug)
-    players = list(players) or [PERSON, *["sensible"] * max(1, len(decks) - 1)]
+    others = [PERSON] * (len(decks) - 1) if table else ["sensible"] * max(1, len(decks) - 1)
+    players = list(players) or [PERSON, *others]
     if PERSON not in players:
         raise refuse("no_person", "A match needs a person; to watch bots, simulate.", field="players")
-    setup = seat_decks(game, chosen_decks(actor, game, decks), seats=len(players), format=format)
-    if players.count(PERSON) > 1:
-        setup = replace(setup, watched=[seat for seat, player in enumerate(players) if player == PERSON])
+    if table and any(each in BOTS for each in players):
+        raise refuse("no_bots", "A table has no rules, so no bot can play at it.", field="players")
+    seating = seat_at_table if table else seat_decks
+    setup = seating(game, chosen_decks(actor, game, decks), seats=len(players), format=format)
+    if len(people := [seat for seat, player in enumerate(players) if player not in BOTS]) > 1:
+        setup = replace(setup, watched=people, is_seed_chosen=FRIEND in players and seed is not None)
     seed = secrets.randbits(53) if seed is None else seed  # as wide as JSON clients read exactly
     session = Session(setup, players, seed)
     session.let_bots_play()
@@ -95,6 +117,8 @@ def start_match(
     with transaction.atomic():
         MATCHES.charge(actor, match.owner)
         match.save()
+        if match.has_friends:
+            lay_seats(match)
         _sweep_visitors_matches()
     return match, session
 
@@ -110,27 +134,41 @@ def _sweep_visitors_matches() -> None:
 
 
 def play_move(*, actor: Actor, match: Match, move: str) -> Session:
-    """Of two moves sent at once, one is stored and the other is stale."""
-    session = session_of(match)
-    session.play(move)
-    changes = {
-        "actions": session.actions,
-        "moves": session.moves,
-        "finished": session.outcome is not None,
-        "updated_at": timezone.now(),
-    }
-    if not Match.objects.visible_to(actor).filter(pk=match.pk, moves=match.moves).update(**changes):
-        get_match(actor, match.key)
-        raise Conflict(Problem("stale_action", "Another move was played first.", "action"))
-    for field, value in changes.items():
-        setattr(match, field, value)
-    return session
+    """Of two moves sent at once, one is stored and the other is stale, unless they are from two seats."""
+    require_open(match, actor)
+    if not match.has_friends and match.owner_id not in (None, getattr(actor, "pk", None)):
+        raise Http404("There is no such match.")
+    for _ in range(_TRIES):
+        session = session_of(match)
+        try:
+            session.play(move)
+        except InputError:
+            give_back(match, session)
+            raise
+        changes = {
+            "actions": session.actions.copy(),
+            "moves": session.moves,
+            "revision": match.revision + 1,
+            "finished": session.outcome is not None,
+            "updated_at": timezone.now(),
+        }
+        if Match.objects.filter(pk=match.pk, revision=match.revision, moves=match.moves).update(**changes):
+            vars(match).update(changes)
+            return session
+        newer = stored_match(match.key)
+        if not match.has_friends or newer.setup != match.setup:
+            break
+        vars(match).update({field: getattr(newer, field) for field in changes})
+    raise Conflict(Problem("stale_action", "Another move was played first.", "action"))
 
 
 def delete_match(*, actor: Actor, match: Match) -> None:
-    get_match(actor, match.key).delete()
+    own = match if match.seat is not None else get_match(actor, match.key)
+    if not own.is_hosted:
+        raise PermissionDenied("Only whoever started this match may delete it.")
+    own.delete()
 
 
 def delete_own_matches(*, actor: Actor) -> int:
     """All of them, in any game; and say how many."""
-    return require_user(actor).matches.all().delete()[0]
+    return require_user(actor).matches.all().delete()[1].get(Match._meta.label, 0)

@@ -76,21 +76,22 @@ class NamedView(FindingView):
         responses={200: serializers.CardSerializer, **NOT_MODIFIED},
     )
     def get(self, request: Request, game: str) -> HttpResponseBase:
+        catalogue = self.translated
         if not (name := self.text("name").strip()):
             raise refuse("required", "Give the card's name.", field="name")
-        found = names.closest(self.translated, name)
+        found = names.closest(catalogue, name)
         if not found:
-            suggestions = names.nearest_names(self.translated, name)
+            suggestions = names.nearest_names(catalogue, name)
             raise NoMatch(
                 Problem("not_found", f"No card is called “{name}”.", "name", suggestions=suggestions)
             )
         if len(found) > 1:
             shown = found[: LIMITS.page_size]
-            suggestions = tuple(names.distinct_name(self.translated, card) for card in shown)
+            suggestions = tuple(names.distinct_name(catalogue, card) for card in shown)
             raise refuse(
                 "ambiguous_card", f"“{name}” fits several cards.", field="name", suggestions=suggestions
             )
-        return tagged_by_content(request, card_answer(request, self.translated, found[0]))
+        return tagged_by_content(request, card_answer(request, catalogue, found[0]))
 
 
 class RandomView(FindingView):

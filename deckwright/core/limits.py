@@ -77,6 +77,7 @@ class Limits:
     sync_deletions: int = 20_000
     cached_face_bytes: int = 32 * MB
     cached_page_bytes: int = 24 * MB
+    cached_matches: int = 128
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str]) -> "Limits":

@@ -16,6 +16,7 @@ def check_names(definition: Definition) -> Iterator[Problem]:
     yield from _check_attributes(definition)
     yield from _repeats(definition.card_types, "card_types")
     yield from _check_display(definition)
+    yield from _check_table(definition)
     on_cards = ["name", "type", "text", "slug"]
     on_cards += [key for key, attribute in definition.attributes.items() if not attribute.per_printing]
     for key in definition.card_key:
@@ -87,6 +88,23 @@ def _check_display(definition: Definition) -> Iterator[Problem]:
     if face.unique:
         flags = [key for key, attribute in definition.attributes.items() if attribute.type == "flag"]
         yield from unknown(face.unique, flags, "a flag", "face.unique")
+
+
+def _check_table(definition: Definition) -> Iterator[Problem]:
+    if (table := definition.table) is None:
+        return
+    for key, area in table.areas.items():
+        for zone in area.zones:
+            yield from unknown(
+                zone, definition.counted_zones, "a zone that counts", f"table.areas.{key}.zones"
+            )
+    yield from _repeats((zone for area in table.areas.values() for zone in area.zones), "table.areas")
+    yield from _repeats(table.counters, "table.counters")
+    yield from _repeats(table.tokens, "table.tokens")
+    if sum(area.kind == "hand" for area in table.areas.values()) > 1:
+        yield Problem("bad_value", "A player has one hand.", "table.areas")
+    for format in table.format_scores:
+        yield from unknown(format, definition.formats, "a format", f"table.format_scores.{format}")
 
 
 def _repeats(values: Iterable[str], path: str) -> Iterator[Problem]:

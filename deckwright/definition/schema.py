@@ -15,6 +15,7 @@ from deckwright.definition.formats import Format, Formula, Values
 from deckwright.definition.list_files import ListFileMap
 from deckwright.definition.playtest import Playtest
 from deckwright.definition.programs import Programs
+from deckwright.definition.table import TableLayout
 
 Kind = Literal["number", "text", "choice", "list", "flag"]
 Millimetres = Annotated[float, Field(ge=20, le=190)]
@@ -105,6 +106,8 @@ class Definition(Section):
     """What players call a card, with its name or slug. A look-up by name knows initials without these."""
     programs: Programs = Programs()
     playtest: Playtest | None = None
+    table: TableLayout | None = None
+    """How a table with no rules is laid out. Every game has one, even without this."""
 
     @field_validator("zones")
     @classmethod

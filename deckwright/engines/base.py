@@ -9,8 +9,8 @@ from deckwright.core.problems import InputError, Problem
 from deckwright.definition.base import Section
 from deckwright.definition.values import show_value
 from deckwright.engines.pieces import Piece, PlayCard, PlayDeck
-from deckwright.engines.state import PLAYERS, Action, Outcome, State
-from deckwright.engines.view import CardView, LogLine, Meter, Stat, Table, View
+from deckwright.engines.state import PLAYERS, Action, Event, Outcome, State
+from deckwright.engines.view import CardView, Hint, LogLine, Meter, Stat, Table, View
 from deckwright.engines.vocabulary import Vocabulary
 
 S = TypeVar("S", bound=State)
@@ -21,6 +21,10 @@ class IllegalAction(InputError):
     def __init__(self, *problems: Problem) -> None:
         default = Problem("illegal_action", "That is not one of the legal actions now.", "action")
         super().__init__(*(problems or [default]))
+
+
+def lines_for(seat: int, events: Iterable[Event]) -> list[LogLine]:
+    return [LogLine(event.turn, event.text) for event in events if event.audience in (None, seat)]
 
 
 class Engine(ABC, Generic[S, Sight]):
@@ -34,6 +38,11 @@ class Engine(ABC, Generic[S, Sight]):
     supply_types: ClassVar[tuple[str, ...]] = ()  # the types of card that the game brings, not a deck
     shared_deck: ClassVar[bool] = False  # one deck sets the whole table; `start` gets it once a seat
     turn_cap: ClassVar[int] = 300  # a simulated match that passes it is unfinished
+    has_rules: ClassVar[bool] = True  # with none, every seat may act at any time, and no bot plays
+    how_to_play: ClassVar[tuple[str, ...]] = ()
+    pinned_verbs: ClassVar[tuple[str, ...]] = ()  # those that end a turn or a step
+    # What an option was in the matches that were stored before there was that option.
+    former_options: ClassVar[Mapping[str, object]] = {}
     bot_target: ClassVar[float] = 0.75  # how often the sensible bot must beat the random one
 
     def __init__(
@@ -42,7 +51,7 @@ class Engine(ABC, Generic[S, Sight]):
         self.options = options
         self.format = format
         self.supply = supply
-        # Seats that share a screen. Whether play stops for one of them must not depend on its hand.
+        # Seats that another person watches. Whether play stops for one of them must not depend on its hand.
         self.watched = watched
 
     def start(self, decks: Sequence[PlayDeck], seed: int) -> S:
@@ -58,29 +67,63 @@ class Engine(ABC, Generic[S, Sight]):
 
     def apply(self, state: S, action: Action) -> S:
         """Play an action, in place. An illegal one is refused and changes nothing."""
-        if action not in self.legal_actions(state):
+        if not self.is_legal(state, action):
             raise IllegalAction
         state.offered = None
         self.perform(state, action)
         return state
 
+    def is_legal(self, state: S, action: Action) -> bool:
+        return action in self.legal_actions(state) or action in self.take_backs(state)
+
+    def take_backs(self, state: S) -> list[Action]:
+        """Further actions, with which a person drops a move that is half made. No bot is offered them."""
+        return []
+
+    def actions_of(self, state: S, seat: int) -> list[Action]:
+        """All that a person in this seat may do now."""
+        return [*self.legal_actions(state), *self.take_backs(state)] if seat == state.active else []
+
+    def hand_over(self, state: S, seat: int) -> Action | None:
+        """The action that makes another seat the active one, where there are no turns to keep."""
+        return None
+
+    def blind_pass(self, state: S) -> Action | None:
+        """How the active seat declines to answer another's move, which it can do with its cards unseen."""
+        return None
+
     def action_by_id(self, state: S, id: str) -> Action:
-        for action in self.legal_actions(state):
+        for action in self.actions_of(state, state.active):
             if action.id == id:
                 return action
         raise IllegalAction
 
+    def labels(self, state: S, seat: int, actions: Sequence[Action]) -> list[str]:
+        return [self.label(state, action) for action in actions]
+
+    def hint(self, state: S, seat: int, action: Action) -> Hint:
+        return Hint(pinned=action.verb in self.pinned_verbs)
+
     def outcome(self, state: S) -> Outcome | None:
         return state.outcome
 
-    def view(self, state: S, seat: int) -> View:
-        if state.outcome:
-            prompt = state.outcome.reason
-        else:
-            prompt = self.prompt(state) if seat == state.active else f"Waiting for {PLAYERS[state.active]}."
-        table = self.table(state, seat)
-        log = [LogLine(event.turn, event.text) for event in state.log if event.audience in (None, seat)]
-        return View(seat, state.active, state.turn, prompt, table.seats, table.shared, log)
+    def view(self, state: S, seat: int, log: Sequence[LogLine] | None = None) -> View:
+        """`log` is the seat's whole log, from a caller that has kept it."""
+        active, prompt = (
+            self.prompt_for(state, seat) if not state.outcome else (state.active, state.outcome.reason)
+        )
+        table, log = self.table(state, seat), lines_for(seat, state.log) if log is None else log
+        return View(seat, active, state.turn, prompt, table.seats, table.shared, log)
+
+    def prompt_for(self, state: S, seat: int) -> tuple[int, str]:
+        """Whom play waits for, and what this seat is told."""
+        return state.active, self.prompt(
+            state
+        ) if seat == state.active else f"Waiting for {PLAYERS[state.active]}."
+
+    def score(self, state: S, view: View) -> Sequence[Meter]:
+        """The figures that a seat keeps in sight."""
+        return view.seats[view.seat].meters
 
     def show(
         self,

@@ -24,7 +24,7 @@ class PlayCard:
     def __init__(self, card: Card, vocabulary: Vocabulary) -> None:
         self.slug, self.name, self.type, self.text = card.slug, card.name, card.type, card.text
         self.key = fold(card.name)
-        self.demo = card.demo
+        self.demo, self.faces, self.related = card.demo, card.faces, card.related
         self.attributes = card.attributes
         self.numbers = Numbers(
             (key, int(value)) for key, value in card.attributes.items() if isinstance(value, int | float)

@@ -1,13 +1,13 @@
 """Everything that a match needs but its seed, frozen so that later edits to the game cannot reach it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from deckwright.catalogue.catalogue import Catalogue
-from deckwright.core.card import Card
+from deckwright.core.card import Card, Face
 from deckwright.core.limits import LIMITS
 from deckwright.core.problems import placed, refuse
 from deckwright.core.text import listed
@@ -28,18 +28,29 @@ class Setup:
     cards: Mapping[str, Mapping[str, Any]]  # by slug
     supply: Sequence[str]
     lists: Sequence[Mapping[str, Any]]  # by seat: `name`, and `lines` of [slug, zone, copies]
-    watched: Sequence[int] = ()  # the seats of people who share a screen
+    watched: Sequence[int] = ()  # the seats of people who play each other
+    is_seed_chosen: bool = False  # by a player, who could so know every shuffle
 
     @cached_property
     def engine(self) -> Engine:
         kind = engine_named(self.engine_name)
         supply = [self.play_cards[slug] for slug in self.supply]
-        return kind(kind.Options.model_validate(self.options), self.format, supply, self.watched)
+        return kind(
+            kind.Options.model_validate({**kind.former_options, **self.options}),
+            self.format,
+            supply,
+            self.watched,
+        )
 
     @cached_property
     def play_cards(self) -> dict[str, PlayCard]:
         vocabulary = engine_named(self.engine_name).vocabulary
-        return {slug: PlayCard(Card(slug, **card), vocabulary) for slug, card in self.cards.items()}
+        return {
+            slug: PlayCard(
+                Card(slug, **{**card, "faces": [Face(**face) for face in card.get("faces", ())]}), vocabulary
+            )
+            for slug, card in self.cards.items()
+        }
 
     @cached_property
     def decks(self) -> list[PlayDeck]:
@@ -61,7 +72,13 @@ class Setup:
     @property
     def notes(self) -> list[str]:
         """Where play departs from what the cards say."""
-        cards = sorted(self.play_cards.values(), key=lambda card: card.name)
+        return self.notes_for(range(len(self.lists)))
+
+    def notes_for(self, seats: Iterable[int]) -> list[str]:
+        """Those that give away no card of another seat's deck."""
+        slugs = {*self.supply, *(line[0] for seat in seats for line in self.lists[seat]["lines"])}
+        read = slugs if self.engine.has_rules else ()
+        cards = sorted((self.play_cards[slug] for slug in read), key=lambda card: card.name)
         numeric = [key for key, kind in self.engine.attributes.items() if kind == "number"]
         groups = {
             "These cards have text but no effect data, and play on their numbers alone: {}.": [
@@ -74,7 +91,12 @@ class Setup:
                 if any(not isinstance(card.attributes.get(key, 0), int) for key in numeric)
             ],
         }
-        return [note.format(", ".join(names)) for note, names in groups.items() if names]
+        notes = [note.format(", ".join(names)) for note, names in groups.items() if names]
+        return (
+            notes
+            + ["Whoever started this match chose its seed, and so could know the shuffles."]
+            * self.is_seed_chosen
+        )
 
 
 def engine_of(catalogue: Catalogue) -> type[Engine]:
@@ -101,25 +123,42 @@ def freeze(catalogue: Catalogue, format: str, decks: Sequence[DeckList]) -> Setu
     zones = (*catalogue.definition.counted_zones, *kind.zones)
     used, lists = list(supply), []
     for deck in decks:
-        entries = [entry for entry in deck.entries if entry.zone in zones]
-        size = sum(entry.quantity for entry in entries)
-        LIMITS.enforce("match_cards", size, "A deck has {} cards", field="decks")
-        used += [entry.card for entry in entries]
-        lists.append(
-            {"name": deck.name, "lines": [[each.card.slug, each.zone, each.quantity] for each in entries]}
-        )
+        own, cards = frozen_list(deck, zones)
+        used += cards
+        lists.append(own)
     options = kind.Options.model_validate(section.options).model_dump(mode="json")
-    cards = {card.slug: _printed(card) for card in used}
-    setup = Setup(section.engine, options, format, cards, [card.slug for card in supply], lists)
+    printed = {card.slug: _printed(card) for card in used}
+    setup = Setup(section.engine, options, format, printed, [card.slug for card in supply], lists)
     with placed(field="decks"):
         setup.engine.check_decks(setup.decks)
     return setup
 
 
+def with_deck(setup: Setup, seat: int, catalogue: Catalogue, deck: DeckList) -> Setup:
+    """The same setup with another deck in one seat. The cards that it had stay as they were."""
+    own, cards = frozen_list(deck, (*catalogue.definition.counted_zones, *setup.engine.zones))
+    lists = [own if each == seat else other for each, other in enumerate(setup.lists)]
+    return replace(
+        setup, cards={card.slug: _printed(card) for card in cards} | dict(setup.cards), lists=lists
+    )
+
+
+def frozen_list(deck: DeckList, zones: Collection[str]) -> tuple[dict[str, Any], list[Card]]:
+    """A deck as one of a setup's `lists`, and its cards."""
+    entries = [entry for entry in deck.entries if entry.zone in zones]
+    LIMITS.enforce(
+        "match_cards", sum(each.quantity for each in entries), "A deck has {} cards", field="decks"
+    )
+    lines = [[each.card.slug, each.zone, each.quantity] for each in entries]
+    return {"name": deck.name, "lines": lines}, [each.card for each in entries]
+
+
 def _section(catalogue: Catalogue) -> Playtest:
     definition = catalogue.definition
     if definition.playtest is None:
-        message = f"{definition.name} has no engine, so it cannot be played. Sample hands still work."
+        message = (
+            f"{definition.name} has no engine, so it has no bots, and is played at a table with no rules."
+        )
         raise refuse("no_engine", message, field="game")
     return definition.playtest
 

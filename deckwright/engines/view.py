@@ -2,6 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Hint(NamedTuple):
+    """Where a screen puts an action, besides with its cards. A place is a row's, a pile's or a meter's."""
+
+    place: str = ""
+    to: str = ""  # where a card is dragged to do it
+    pinned: bool = False  # always in sight, as the end of the turn is
 
 
 @dataclass(frozen=True)
@@ -11,6 +20,7 @@ class Meter:
     label: str
     value: int
     max: int | None = None
+    place: str = ""  # see `Hint`
 
 
 @dataclass(frozen=True)
@@ -42,6 +52,7 @@ class CardRow:
     cards: Sequence[CardView | None] = ()
     hidden: int = 0
     lined_up: bool = False  # it takes a line of its own, so that its places form columns with the next row's
+    place: str = ""
 
 
 @dataclass(frozen=True)
@@ -51,6 +62,7 @@ class Pile:
     label: str
     count: int
     names: Sequence[str] = ()
+    place: str = ""
 
 
 @dataclass(frozen=True)

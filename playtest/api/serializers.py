@@ -1,15 +1,20 @@
 """The shapes of a match, going in and coming out."""
 
+from dataclasses import replace
 from typing import Any
 
+import orjson
+from django.urls import reverse
 from drf_spectacular.extensions import OpenApiSerializerFieldExtension
 from rest_framework import serializers
 
+from config.api.errors import SOMETIMES
 from decks.models import NAME_LENGTH
 from deckwright.core.problems import refuse
 from deckwright.engines.state import PLAYERS
 from deckwright.matches.session import PLAYER_KINDS, Session
 from playtest.models import Match
+from playtest.seats import open_invitations
 from validation.api.serializers import DeckCardsSerializer
 
 
@@ -62,10 +67,14 @@ class NewMatchSerializer(serializers.Serializer):
         child=serializers.ChoiceField(PLAYER_KINDS),
         max_length=len(PLAYERS),
         required=False,
-        help_text="By seat: a person, or a bot. By default, a person and then sensible bots.",
+        help_text="By seat: a `person` at this screen, a `friend` elsewhere, or a bot. "
+        "By default, a person and then sensible bots.",
     )
     format = serializers.CharField(
         max_length=64, required=False, allow_null=True, help_text="By default, the first deck's."
+    )
+    table = serializers.BooleanField(
+        required=False, help_text="A table with no rules, for any game and any decks. It seats one to four."
     )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
@@ -77,11 +86,22 @@ class NewMatchSerializer(serializers.Serializer):
         return attrs
 
 
+class JoiningSerializer(serializers.Serializer):
+    invitation = serializers.CharField(max_length=100)
+    deck = DeckChoiceField(
+        required=False, allow_null=True, help_text="An id, or `cards` or `list`; until someone has moved."
+    )
+
+
 class PlaySerializer(serializers.Serializer):
     action = serializers.CharField(max_length=1000, help_text="The `id` of one of the match's `actions`.")
 
 
-class TableMeterSerializer(Labelled):
+class Placed(Labelled):
+    place = serializers.CharField(allow_blank=True, help_text="At a table, what actions call it.")
+
+
+class TableMeterSerializer(Placed):
     value = serializers.IntegerField()
     max = serializers.IntegerField(allow_null=True)
 
@@ -91,7 +111,7 @@ class TableStatSerializer(Labelled):
 
 
 class TableCardSerializer(serializers.Serializer):
-    id = serializers.IntegerField(help_text="This copy, for the length of the match.")
+    id = serializers.IntegerField(help_text="This copy, for the length of the match; -1 if it is face down.")
     slug = serializers.CharField()
     name = serializers.CharField()
     type = serializers.CharField()
@@ -104,7 +124,7 @@ class TableCardSerializer(serializers.Serializer):
     spent = serializers.BooleanField(help_text="Tired, rested or defeated.")
 
 
-class TableRowSerializer(Labelled):
+class TableRowSerializer(Placed):
     cards = serializers.ListField(
         child=TableCardSerializer(allow_null=True), help_text="Null is an empty place."
     )
@@ -112,7 +132,7 @@ class TableRowSerializer(Labelled):
     lined_up = serializers.BooleanField(help_text="Its places form columns with the next row's.")
 
 
-class TablePileSerializer(Labelled):
+class TablePileSerializer(Placed):
     count = serializers.IntegerField()
     names = _texts(help_text="The cards that anyone may look through.")
 
@@ -141,6 +161,9 @@ class MatchViewSerializer(serializers.Serializer):
 class MatchActionSerializer(Labelled):
     id = serializers.CharField(help_text="Good for this move only.")
     cards = serializers.ListField(child=serializers.IntegerField(), help_text="The cards that it concerns.")
+    place = serializers.CharField(allow_blank=True, help_text="The pile, row or score that it concerns.")
+    to = serializers.CharField(allow_blank=True, help_text="The place to which it moves a card.")
+    pinned = serializers.BooleanField(help_text="Worth keeping in sight, as the end of the turn is.")
 
 
 class MatchOutcomeSerializer(serializers.Serializer):
@@ -154,6 +177,7 @@ class MatchSummarySerializer(serializers.Serializer):
     format = serializers.CharField()
     decks = _texts(help_text="The decks' names, by seat.")
     players = serializers.ListField(child=serializers.ChoiceField(PLAYER_KINDS))
+    table = serializers.BooleanField()
     finished = serializers.BooleanField()
     updated_at = serializers.DateTimeField()
 
@@ -165,6 +189,17 @@ class MatchSerializer(MatchSummarySerializer):
     notes = _texts(help_text="Where play departs from what the cards say.")
     seed = serializers.IntegerField(allow_null=True, help_text="Null until the end.")
     history = _texts(allow_null=True, help_text="Every action, the bots' included. Null until the end.")
+    revision = serializers.IntegerField(help_text="Rises with each move and join.")
+    open_seats = serializers.ListField(child=serializers.IntegerField(), help_text="Those no friend has yet.")
+    seat_key = serializers.CharField(
+        required=False, style=SOMETIMES, help_text="On starting or joining a match with friends; shown once."
+    )
+    invitations = _texts(required=False, style=SOMETIMES, help_text="For its starter: one an open seat.")
+    invitation_urls = _texts(required=False, style=SOMETIMES, help_text="The same, as pages.")
+
+
+class MatchRevisionSerializer(serializers.Serializer):
+    revision = serializers.IntegerField()
 
 
 def summary_of(match: Match) -> dict[str, Any]:
@@ -174,19 +209,34 @@ def summary_of(match: Match) -> dict[str, Any]:
         "format": match.setup["format"],
         "decks": [deck["name"] for deck in match.setup["lists"]],
         "players": match.players,
+        "table": match.is_table,
         "finished": match.finished,
         "updated_at": match.updated_at,
     }
 
 
-def match_as_json(match: Match, session: Session) -> dict[str, Any]:
+def match_as_json(match: Match, session: Session, origin: str = "") -> dict[str, Any]:
+    """In `MatchSerializer`'s shape. It is made by hand, as a long log would cost a serializer far more."""
+    view, outcome = session.view(), session.outcome
     shown = {
-        **summary_of(match),
-        "view": session.view(),
-        "actions": [] if match.finished else session.legal_moves(),
-        "outcome": session.outcome,
-        "notes": session.setup.notes,
+        **MatchSummarySerializer(summary_of(match)).data,
+        "view": orjson.loads(orjson.dumps(replace(view, log=()))) | {"log": list(map(vars, view.log))},
+        "actions": [
+            move._asdict() | hint._asdict()
+            for move, hint in ([] if match.finished else session.hinted_moves())
+        ],
+        "outcome": outcome and {"winners": list(outcome.winners), "reason": outcome.reason},
+        "notes": session.notes,
         "seed": match.seed if match.finished else None,
         "history": match.actions if match.finished else None,
+        "revision": match.revision,
+        "open_seats": [seat.number for seat in match.seat_list if seat.invitation],
     }
-    return MatchSerializer(shown).data
+    if match.seat_key:
+        shown["seat_key"] = match.seat_key
+    if match.has_friends and match.is_hosted:
+        shown["invitations"] = secrets = [seat.invitation for seat in open_invitations(match)]
+        shown["invitation_urls"] = [
+            origin + reverse("match-join", args=[match.key, each]) for each in secrets
+        ]
+    return shown

@@ -8,9 +8,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image, ImageFile
 
 from accounts.actors import OPERATOR
-from cards import images
+from cards import face_images, images
 from cards.services import save_printing
 from config.admission import Busy
+from deckwright.core.memo import ByteMemo
 from deckwright.drafts import pixels
 from tests.pictures import png
 
@@ -87,6 +88,7 @@ def test_with_no_place_to_wait_a_browser_is_sent_to_the_original(client, make_ga
 
     name = pictured(make_game, scan)
     monkeypatch.setattr(images, "step_aside", no_place)
+    monkeypatch.setattr(face_images, "_DRAWN", ByteMemo(0))
     answer = client.get(f"/media/{name}?size=small")
     assert (answer["Location"], answer["Cache-Control"]) == (f"/media/{name}", "no-store")
     assert "Too many requests are waiting" in client.get(f"{CARD}face.png").text

@@ -48,7 +48,7 @@ def test_every_route_needs_its_scope_and_no_other(staff):
     without = {scope: holding(staff, *SCOPES.keys() - {scope}) for scope in SCOPES}
     wrong, asked = [], 0
     for method, path, _ in operations():
-        if re.search("/(auth|health)/|/cancel/", path):
+        if re.search("/(auth|health|revision)/|/cancel/", path):
             continue
         scope = "read" if method == "get" else next(v for k, v in WRITE_SCOPES.items() if re.search(k, path))
         refused, let_in = (

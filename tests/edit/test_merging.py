@@ -148,7 +148,7 @@ def test_every_table_that_points_at_a_card_has_been_thought_of():
     }
     assert pointing == {
         *("cards.Card_related", "cards.FormerSlug", "cards.Printing", "cards.Ruling", "cards.Translation"),
-        *("cards.Change", "cards.DeletedCard", "decks.Entry"),
+        *("cards.Change", "cards.DeletedCard", "decks.Entry", "ownership.OwnedCard"),
         *("validation.CardPool_cards", "validation.GroupMember", "validation.ListEntry"),
     }
 

@@ -70,6 +70,7 @@ def fill(site: Site):
             match = player.json(
                 f"/api/v1/matches/{match['id']}/actions/", {"action": match["actions"][0]["id"]}
             )
+        player.ok("/api/v1/matches/", {"game": "monsuno", "table": True, "players": ["person", "friend"]})
         more_routes = _run_a_game(server.client(site.token("designer")), player, editor)
         more_routes += _play(player, deck)
         image = player.json(f"{GAME}/cards/?q=seance")["results"][0]["printings"][0]["image"]

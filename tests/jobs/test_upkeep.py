@@ -99,6 +99,6 @@ def test_housekeeping_judges_decks_and_deletes_only_the_stray_images_of_this_run
     monsuno.decks.update(was_legal=None)
     for _ in range(2):
         submit_hourly_jobs(since=now - 3600 * 3)
-    assert refresh(Job.objects.get()).status == "succeeded"
+    assert refresh(Job.objects.get(label="Housekeeping")).status == "succeeded"
     assert [hours for hours, file in files.items() if file.exists()] == [0, 4]
     assert not monsuno.decks.filter(was_legal=None).exists()

@@ -56,6 +56,7 @@ POLICIES = {
     "read list": ("--Y----", "--Y----", "-------"),
     "withdraw list": ("S-Y----", "S-Y----", "-------"),
     "own match": ("--Y----", "--Y----", "-------"),
+    "not invited": ("NNYNNNN", "NNYNNNN", "---NNNN"),
     "own job": ("--Y----", "--Y----", "--Y----"),
     "own thing": ("S-Y----", "S-Y----", "S-Y----"),
 }
@@ -134,6 +135,8 @@ TABLE = {
     "api/v1/matches/": {"GET POST": "anyone"},
     "api/v1/matches/<id>/": {"GET DELETE": "own match"},
     "api/v1/matches/<id>/actions/": {"POST": "own match"},
+    "api/v1/matches/<id>/join/": {"POST": "anyone"},  # with no invitation, which is a 400
+    "api/v1/matches/<id>/revision/": {"GET": "anyone"},
     "api/v1/jobs/": {"GET": "account"},
     **rows("api/v1/jobs/<id>/", " result/", {"GET": "own job"}),
     "api/v1/jobs/<id>/cancel/": {"POST": "own job"},
@@ -212,6 +215,7 @@ TABLE = {
     "decks/<key>/edit/": {"GET": "edit deck"},
     **rows("decks/<key>/", "share/ tags/ history/<number>/restore/ history/delete/", {"POST": "edit deck"}),
     "matches/<key>/": {"GET POST": "own match"},
+    "matches/<key>/join/<invitation>/": {"GET POST": "not invited"},
 }
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 
@@ -291,7 +295,7 @@ class World:
                 part = self.ids["registrations"]
             elif "<section>" in part:
                 part = "sitemap-cards.xml"
-            elif part == "<secret>":
+            elif part in ("<secret>", "<invitation>"):
                 part = self.secret
             elif part.startswith("<"):
                 part = "casual" if part == "<format>" else str(self.ids[parts[-1]])

@@ -15,6 +15,7 @@ from deckwright.drafts.cards import draft_card, free_slug
 from deckwright.engines.pieces import PlayCard
 from deckwright.engines.registry import engine_named
 from deckwright.engines.setup import freeze
+from deckwright.engines.tabletop.freezing import freeze_table
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 
@@ -48,6 +49,11 @@ def setup_of(game, *stems, **options):
     decks = [starters(game)[stem] for stem in stems]
     setup = freeze(catalogue_of(game), decks[0][0], [cards for _, _, cards in decks])
     return replace(setup, options={**setup.options, **options})
+
+
+def table_of(game, seats):
+    format, _, deck = next(iter(starters(game).values()))
+    return freeze_table(catalogue_of(game), format, [deck] * seats)
 
 
 def pairings(game):

@@ -1,4 +1,4 @@
-"""One suite of seeded random playouts, for every bundled game that names an engine."""
+"""One suite of seeded random playouts, for every bundled game that names an engine, and for the table."""
 
 from collections import Counter
 from contextlib import contextmanager
@@ -13,18 +13,22 @@ from deckwright.core.problems import InputError
 from deckwright.engines.base import IllegalAction
 from deckwright.engines.checks import check_playtest
 from deckwright.engines.pieces import Piece, PlayCard
+from deckwright.engines.registry import TABLETOP
 from deckwright.engines.state import Action
 from deckwright.matches.bots import random_bot, sensible_bot
 from deckwright.matches.session import Session
-from tests.playtest.bundled import FIXTURES, PLAYABLE, catalogue_of, pairings, setup_of
+from tests.playtest.bundled import FIXTURES, PLAYABLE, catalogue_of, pairings, setup_of, table_of
 
-pytestmark = pytest.mark.parametrize("game", PLAYABLE)
+every_engine = pytest.mark.parametrize("game", [*PLAYABLE, TABLETOP])
+with_rules = pytest.mark.parametrize("game", PLAYABLE)
 LONGEST = 600  # actions in one playout
 
 
 @cache
 def setups(game):
     """Every pairing, and a table of each larger size."""
+    if game == TABLETOP:
+        return [table_of(each, seats) for seats, each in enumerate(PLAYABLE[:4], 1)]
     pairs = list(pairings(game))
     found = [setup_of(game, *pair) for pair in pairs]
     for pair in {setup.format: pair for setup, pair in zip(found, pairs, strict=True)}.values():
@@ -47,9 +51,16 @@ def steps(engine, state):
         if state.outcome:
             return
         bot = sensible_bot if state.seed % 2 and rng.random() < 0.7 else random_bot
-        action = bot(engine, state, rng)
+        action = bot(engine, state, rng) if engine.has_rules else by_verb(engine, state, rng)
         yield action
         engine.apply(state, action)
+
+
+def by_verb(engine, state, rng):
+    """At a table, a rare kind of action comes as often as a common one, and conceding only late."""
+    actions = [each for each in engine.legal_actions(state) if each.verb != "concede" or len(state.log) > 120]
+    verb = rng.choice(sorted({each.verb for each in actions}) + ["move"] * 4)
+    return rng.choice([each for each in actions if each.verb == verb] or actions)
 
 
 def snapshot(thing, seen=None):
@@ -101,6 +112,7 @@ def pieces_in(thing):
     return {thing} if isinstance(thing, Piece) else set()
 
 
+@every_engine
 def test_there_is_always_a_legal_action_until_the_end_and_cards_are_conserved(game):
     ended = 0
     for _, engine, state in playouts(game, 20):
@@ -118,6 +130,7 @@ def test_there_is_always_a_legal_action_until_the_end_and_cards_are_conserved(ga
 
 
 @pytest.mark.parametrize("index", [0, -1])
+@with_rules
 def test_a_client_that_always_takes_the_first_or_the_last_action_reaches_the_end(game, index):
     for seed, setup in enumerate(setups(game)):
         session = Session(setup, ["person", *["sensible"] * (len(setup.lists) - 1)], seed)
@@ -127,6 +140,7 @@ def test_a_client_that_always_takes_the_first_or_the_last_action_reaches_the_end
         assert session.state.outcome
 
 
+@every_engine
 def test_a_view_its_actions_and_the_sensible_bot_depend_on_nothing_hidden(game):
     def known_to(seat):
         known = [engine.table(state, seat)]
@@ -146,6 +160,7 @@ def test_a_view_its_actions_and_the_sensible_bot_depend_on_nothing_hidden(game):
                         assert known_to(seat) == truth
 
 
+@every_engine
 def test_the_log_names_no_card_that_stayed_hidden_unless_a_rule_reveals_it(game):
     for _, engine, state in playouts(game, 4):
         seat, read = state.seed % state.seats, 0
@@ -160,6 +175,7 @@ def test_the_log_names_no_card_that_stayed_hidden_unless_a_rule_reveals_it(game)
         assert lines == [event.text for event in state.log if event.audience in (None, seat)]
 
 
+@every_engine
 def test_an_illegal_action_is_refused_and_changes_nothing(game):
     for _, engine, state in playouts(game, 2):
         earlier = [Action("cheat")]
@@ -174,6 +190,7 @@ def test_an_illegal_action_is_refused_and_changes_nothing(game):
             earlier += [*engine.legal_actions(state), action._replace(detail="too much")]
 
 
+@every_engine
 def test_a_replay_from_seed_and_action_ids_ends_equal(game):
     for setup, engine, state in playouts(game, 4):
         ids = []
@@ -205,6 +222,7 @@ def edited(setup, rng):
     return replace(setup, cards=cards, lists=lists)
 
 
+@with_rules
 def test_odd_cards_and_decks_are_refused_or_play_without_a_crash_or_a_dead_end(game):
     played = 0
     for seed in range(30):
@@ -219,6 +237,7 @@ def test_odd_cards_and_decks_are_refused_or_play_without_a_crash_or_a_dead_end(g
     assert played
 
 
+@with_rules
 def test_the_definition_suits_its_engine_and_every_card_with_text_has_effect_data(game):
     catalogue = catalogue_of(game)
     assert list(check_playtest(catalogue.definition)) == []
@@ -226,6 +245,7 @@ def test_the_definition_suits_its_engine_and_every_card_with_text_has_effect_dat
     assert [card.name for card in catalogue.cards if card.text and "effects" not in card.attributes] == []
 
 
+@with_rules
 def test_the_manual_lists_every_option_and_every_word_of_the_vocabulary(game):
     engine = setups(game)[0].engine
     page = (FIXTURES.parent / "docs" / "playtest" / f"{game}.md").read_text("utf-8")

@@ -4,6 +4,9 @@ import re
 
 import pytest
 
+from accounts.actors import OPERATOR
+from authoring.games import update_game
+from decks.services import starter_decks
 from decks.stored import list_of
 from deckwright.core.limits import LIMITS
 from jobs.models import Job
@@ -126,3 +129,25 @@ def test_a_simulation_is_bounded_and_needs_legal_decks_that_you_may_see(
     client.force_login(user)
     assert "“Mine” is not legal" in simulation(client, illegal).text
     assert not Job.objects.exists()
+
+
+def test_a_simulation_offers_only_foes_that_can_be_met_and_tells_a_mirror_apart(client, bundled):
+    decks = {deck.name: deck for deck in starter_decks(bundled("bloons"))}
+    own, *_ = decks.values()
+    offered = re.findall('<option value="([0-9a-f]+)"', client.get(f"/decks/{own.key}/simulate/").text)
+    assert 0 < len(offered) < len(decks)
+    assert all("Win rate" in simulation(client, own, against=key).text for key in offered)
+    mirror = starter_decks(bundled("monsuno"))[0]
+    text = simulation(client, mirror, against=mirror.key).text
+    assert (f"{mirror.name} (this deck)" in text, f"{mirror.name} (its opponent)" in text) == (True, True)
+
+
+def test_the_lobby_teaches_the_game_and_names_no_field_or_option(client, bundled):
+    game = bundled("monsuno")
+    as_released = game.source.replace(
+        "stay where they are.", "stay where they are, unless the option return_to_clip is set."
+    )
+    update_game(actor=OPERATOR, game=game, text=as_released)
+    text = client.post(LOBBY, {"player1": "random", "pasted": "1 Lock"}).text
+    assert "Domination decides who hits first" in text
+    assert ("is not legal" in text, "(decks)" in text, "return_to_clip" in text) == (True, False, False)

@@ -116,6 +116,9 @@ def test_the_account_page_shows_use_against_each_quota(browser, key, limit):
         "Images": "0 bytes of 4.9 GB",
         "Decks": "1 of 7",
         "Deck versions": "3 of 100,000",
+        "Favourites": "0 of 5,000",
+        "Single cards in collections": "0 of 200,000",
+        "Events": "0 of 500",
         "Matches": "0 of 5,000",
         "Jobs that wait or run": "0 of 4",
     }

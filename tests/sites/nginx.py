@@ -28,7 +28,9 @@ class Nginx:
         self.ports = {"80": free_port(), "443": free_port()}
         certificate.cert_chain_pems[0].write_to_path(folder / "fullchain.pem")
         certificate.private_key_pem.write_to_path(folder / "privkey.pem")
-        site = site.replace("/etc/ssl/deckwright", str(folder)).replace(":8000;", f":{upstream};")
+        site = re.sub("/etc/ssl/deckwright|/var/log/nginx", str(folder), site).replace(
+            ":8000;", f":{upstream};"
+        )
         site = re.sub(
             r"listen (\[::\]:)?(80|443)\b",
             lambda found: f"listen 127.0.0.{2 if found[1] else 1}:{self.ports[found[2]]}",

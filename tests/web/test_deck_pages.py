@@ -198,7 +198,8 @@ def test_notes_are_markdown_with_no_html_script_picture_or_style(markdown, shown
 
 def test_no_pages_queries_grow_with_its_rows(client, make_deck, make_user, user, cards):
     deck, other = make_deck("1 Ant"), make_deck("1 Bee")
-    pages = ["", "?view=faces", "edit/", "history/", "compare/", f"compare/?with={other.key}"]
+    update_deck(actor=user, deck=deck, revision=None, notes="So that it has a history.")
+    pages = ["", "?view=faces", "?seed=1", "edit/", "history/", "compare/", f"compare/?with={other.key}"]
     addresses = ["/decks/", "/decks/?mine=1", "/decks/?game=trial&legal=true&card=ant"]
     client.force_login(user)
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from accounts.actors import Actor, require_user
 from accounts.models import User
@@ -19,9 +19,11 @@ from events.services import events_data, leave_events
 from jobs.models import Job
 from jobs.queue import forget
 from ownership.services import collections_data
+from playtest.models import Match
 from web.accounts.authored import history_by
 
 _MATCH_FIELDS = ("setup", "players", "seed", "actions", "finished", "created_at", "updated_at")
+_SECRETS = ("setup", "seed", "actions")
 
 
 def data_of(user: User) -> dict[str, Any]:
@@ -76,11 +78,21 @@ def data_of(user: User) -> dict[str, Any]:
         **events_data(user),
         **history_by(user),
         "matches": [
-            {"id": match.key, "game": match.game.slug, **_fields(match, *_MATCH_FIELDS)}
-            for match in user.matches.select_related("game")
+            _match(match)
+            for match in Match.objects.filter(Q(owner=user) | Q(seats__account=user))
+            .distinct()
+            .select_related("game")
         ],
         **community_data(user),
     }
+
+
+def _match(match: Match) -> dict[str, Any]:
+    """Until it is over, the rest would show a friend's deck and hand."""
+    fields = [
+        each for each in _MATCH_FIELDS if match.finished or not match.has_friends or each not in _SECRETS
+    ]
+    return {"id": match.key, "game": match.game.slug, **_fields(match, *fields)}
 
 
 def games_kept_alone(user: User) -> QuerySet[Game]:

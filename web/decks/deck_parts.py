@@ -30,7 +30,8 @@ _PARTS = ("export_menu", "notices", "contents", "judgement", "odds")
 def deck_parts(deck: Deck, asked: QueryDict, language: str) -> dict[str, Any]:
     if asked.keys() - {"view", "lang"}:  # another day or hand, of which there is no end
         return _parts(deck, asked, language)
-    key = ("deck", deck.key, deck.revision, deck.updated_at, today(), asked.get("view") == "faces")
+    facts = (deck.key, deck.revision, deck.updated_at, deck.game.is_public)
+    key = ("deck", facts, today(), asked.get("view") == "faces")
     return kept(_catalogue(deck, language), key, lambda: _parts(deck, asked, language))
 
 

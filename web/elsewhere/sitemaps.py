@@ -14,7 +14,16 @@ from cards.models import Card, Game
 from decks.models import Deck
 from web.pages import page
 
-_NOT_FOR_ROBOTS = ("/accounts/", "/admin/", "/search/", "/*/build/", "/*/export/", "/*/print/", "/*/random/")
+_NOT_FOR_ROBOTS = (
+    "/accounts/",
+    "/admin/",
+    "/search/",
+    "/matches/",
+    "/*/build/",
+    "/*/export/",
+    "/*/print/",
+    "/*/random/",
+)
 
 
 class _Part(Sitemap):

@@ -8,6 +8,7 @@ from accounts.actors import Actor
 from cards.models import Game
 from decks.models import Deck
 
+STARTERS = "Starter decks"
 _MOST = 100  # in each group
 
 
@@ -19,7 +20,7 @@ def offered_decks(actor: Actor, game: Game, also: Iterable[str] = ()) -> dict[st
     others = [*visible.filter(key__in=also).exclude(owned).exclude(owner=None)]
     others += [deck for deck in listed.exclude(owned).exclude(owner=None)[:_MOST] if deck not in others]
     groups = {
-        "Starter decks": list(listed.filter(owner=None).order_by("pk")[:_MOST]),
+        STARTERS: list(listed.filter(owner=None).order_by("pk")[:_MOST]),
         "Your decks": list(listed.filter(owned)[:_MOST]),
         "Other players' decks": others,
     }

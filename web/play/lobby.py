@@ -1,4 +1,4 @@
-"""Starting a match or, in a game without an engine, dealing sample hands."""
+"""Starting a match, with the game's engine or at a table with no rules."""
 
 import secrets
 from collections.abc import Mapping
@@ -20,15 +20,22 @@ from deckwright.core.problems import placed
 from deckwright.decklist.statistics import sample_hand
 from deckwright.engines.setup import engine_of, seats_in
 from deckwright.engines.state import PLAYERS
-from deckwright.matches.session import PERSON
-from playtest.models import Match
+from deckwright.engines.tabletop.engine import MOST_SEATS, Tabletop
+from deckwright.matches.session import FRIEND, PERSON
 from playtest.seating import unsaved_deck
 from playtest.services import start_match
 from web.decks.draft import Draft
 from web.pages import page
-from web.play.choices import as_choices, offered_decks
+from web.play.choices import STARTERS, as_choices, offered_decks
+from web.play.held_seats import hold_seat, own_matches
+from web.play.teaching import teaching
 
-PLAYER_LABELS = {"sensible": "Sensible bot", "random": "Random bot", PERSON: "A person at this screen"}
+PLAYER_LABELS = {
+    "sensible": "Sensible bot",
+    "random": "Random bot",
+    FRIEND: "A friend, by a link",
+    PERSON: "A person at this screen",
+}
 _RECENT_MATCHES = 8
 
 
@@ -50,21 +57,31 @@ class MatchForm(forms.Form):
         help_text="Player 1 plays this list in place of the deck chosen above. It is not saved as a deck.",
     )
 
-    def __init__(self, catalogue: Catalogue, decks: dict[str, list[Deck]], *args: Any, **kwargs: Any) -> None:
+    def __init__(
+        self,
+        catalogue: Catalogue,
+        decks: dict[str, list[Deck]],
+        *args: Any,
+        table: bool = False,
+        **kwargs: Any,
+    ) -> None:
         super().__init__(*args, **kwargs)
-        self.catalogue = catalogue
-        formats, shared = catalogue.definition.formats, engine_of(catalogue).shared_deck
-        self.seat_count = max(seats_in(catalogue, format)[-1] for format in formats)
+        self.catalogue, self.is_table = catalogue, table
+        formats, shared = catalogue.definition.formats, not table and engine_of(catalogue).shared_deck
+        self.seat_count = MOST_SEATS if table else max(seats_in(catalogue, format)[-1] for format in formats)
+        kinds = [
+            (kind, label) for kind, label in PLAYER_LABELS.items() if not table or kind in (FRIEND, PERSON)
+        ]
         for seat in range(self.seat_count):
             if seat:
-                kinds = [*([("", "Nobody")] if seat > 1 else []), *PLAYER_LABELS.items()]
+                is_needed = seat == 1 and not table
                 self.fields[f"player{seat}"] = forms.ChoiceField(
-                    label="Played by", choices=kinds, required=seat == 1
+                    label="Played by", choices=[("", "Nobody")] * (not is_needed) + kinds, required=is_needed
                 )
             if not (seat and shared):
                 self.fields[f"deck{seat}"] = forms.ChoiceField(
                     label="Setup for the table" if shared else "Deck",
-                    choices=[("", "Any starter deck that fits"), *as_choices(decks)],
+                    choices=[("", self._any_deck(seat, decks)), *as_choices(decks)],
                     required=False,
                 )
         self.fields["format"] = forms.ChoiceField(
@@ -74,6 +91,11 @@ class MatchForm(forms.Form):
             ],
             required=False,
         )
+
+    def _any_deck(self, seat: int, decks: dict[str, list[Deck]]) -> str:
+        if not self.is_table or STARTERS in decks:
+            return "Any starter deck that fits"
+        return "The same as Player 1’s" if seat else "One of each card"
 
     @property
     def seats(self) -> list[tuple[str, list[forms.BoundField]]]:
@@ -93,6 +115,7 @@ class MatchForm(forms.Form):
             "decks": [data.get(f"deck{seat}") or None for seat in taken],
             "format": data["format"] or None,
             "seed": data["seed"],
+            "table": self.is_table,
         }
 
 
@@ -101,18 +124,24 @@ def play(request: HttpRequest, game: str) -> HttpResponse:
     """`?deck=` names the deck to begin with. The builder may post its unsaved `cards` here instead."""
     stored, wanted = get_game(request.user, game), request.GET.get("deck", "")
     catalogue, decks = catalogue_of(stored), offered_decks(request.user, stored, [wanted])
-    if catalogue.definition.playtest is None:
-        return _sample_hands(request, catalogue, decks, wanted)
+    has_engine = catalogue.definition.playtest is not None
+    is_table = bool(request.GET.get("table")) or not has_engine
     data, initial = request.POST or None, {"deck0": wanted}
     if "cards" in request.POST:
         data, initial["pasted"] = None, _list_from_builder(catalogue, request.POST)
-    form = MatchForm(catalogue, decks, data, initial=initial, label_suffix="")
+    form = MatchForm(catalogue, decks, data, table=is_table, initial=initial, label_suffix="")
     if form.is_valid():
         with reporting_to(form):
             match, _ = start_match(actor=request.user, game=stored, **form.match_arguments())
-            return redirect("match", match.key)
-    recent = Match.objects.listed_for(request.user).filter(game=stored)[:_RECENT_MATCHES]
-    context = {"catalogue": catalogue, "form": form, "matches": recent}
+            return hold_seat(request, redirect("match", match.key), match)
+    context = {
+        "catalogue": catalogue,
+        "form": form,
+        "wanted": wanted,
+        "matches": own_matches(request, stored)[:_RECENT_MATCHES],
+        **teaching(catalogue.definition, Tabletop if is_table else engine_of(catalogue)),
+        **({} if has_engine else _sample_hand(catalogue, decks, wanted)),
+    }
     return render(request, "play/lobby.html", context, status=400 if form.is_bound else 200)
 
 
@@ -123,11 +152,8 @@ def _list_from_builder(catalogue: Catalogue, fields: Mapping[str, Any]) -> str:
     return export_deck(catalogue, deck, "text", base_url="").content.decode()
 
 
-def _sample_hands(
-    request: HttpRequest, catalogue: Catalogue, decks: dict[str, list[Deck]], wanted: str
-) -> HttpResponse:
+def _sample_hand(catalogue: Catalogue, decks: dict[str, list[Deck]], wanted: str) -> dict[str, Any]:
     every = [deck for group in decks.values() for deck in group]
     deck = next((deck for deck in every if deck.key == wanted), every[0] if every else None)
     hand = sample_hand(catalogue, list_of(deck), secrets.randbits(32)) if deck else []
-    context = {"catalogue": catalogue, "choices": as_choices(decks), "deck": deck, "hand": hand}
-    return render(request, "play/no_engine.html", context)
+    return {"choices": as_choices(decks), "deck": deck, "hand": hand}

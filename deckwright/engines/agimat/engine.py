@@ -13,7 +13,7 @@ from deckwright.engines.agimat.words import VOCABULARY
 from deckwright.engines.base import Engine
 from deckwright.engines.pieces import Piece, PlayCard, PlayDeck
 from deckwright.engines.state import NOBODY, PLAYERS, Action, Outcome
-from deckwright.engines.view import Area, CardRow, CardView, Meter, Table
+from deckwright.engines.view import Area, CardRow, CardView, Meter, Table, View
 
 ONE_ON_ONE = "sparring"  # every other format is multi sparring
 LARGEST_TEAM = 10  # whatever a format allows: a move is chosen among every actor and target
@@ -32,6 +32,15 @@ class Agimat(Engine[Sparring, bot.Sight]):
     supply_types = ("weapon", "combiner")
     turn_cap = 2000
     bot_target = 0.6
+    pinned_verbs = (choices.ROLL.verb,)
+    how_to_play = (
+        "Bring the face-up meter of every opposing Foldabot to 0. On your turn, roll the die.",
+        "1 is a Basic Attack for 10, and 3 a Fierce Attack for 20. 2 blocks 10 of the next move.",
+        "4 folds a Foldabot into its other mode, which has a meter of its own. 5 recharges 10.",
+        "On a 6, choose: take a weapon, fire one or all, grab a foe’s, or make a Special Attack.",
+        "With a team, touch who acts and then the target. A whole subgroup can combine on sixes, part by "
+        "part.",
+    )
 
     @property
     def seats(self) -> range:
@@ -132,6 +141,9 @@ class Agimat(Engine[Sparring, bot.Sight]):
             )
         target = f" Your target is {PLAYERS[state.next_seat(state.active)]}." * (state.seats > 2)
         return f"You rolled {state.roll}: {choices.MOVES[state.roll - 1]}. Choose your move.{target}"
+
+    def score(self, state: Sparring, view: View) -> list[Meter]:
+        return [Meter(each.card.name, each.level, FULL) for each in state.teams[view.seat].fighters()]
 
     def observe(self, state: Sparring, seat: int) -> bot.Sight:
         return bot.observe(state, seat)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from random import Random
 
+from deckwright.definition.base import Section
 from deckwright.engines.base import Engine
 from deckwright.engines.batman_ninja import bot, moves, steps, words
 from deckwright.engines.batman_ninja.setup import check_setup, lay_out
@@ -15,6 +16,10 @@ from deckwright.engines.view import Table
 
 
 class BatmanNinja(Engine[Game, bot.Sight]):
+    class Options(Section):
+        surcharge_on_effects: bool = True
+        """A Line-Up card that costs more to buy also costs more for effects that gain or play it."""
+
     vocabulary = VOCABULARY
     zones = ("heroes", "villains", "castle", "pack", "main")
     attributes = {
@@ -31,6 +36,21 @@ class BatmanNinja(Engine[Game, bot.Sight]):
     supply_types = ("Supply",)
     shared_deck = True
     turn_cap = 600
+    former_options = {"surcharge_on_effects": False}
+    pinned_verbs = ("play-all", "end", "decline")
+    how_to_play = (
+        "Everyone starts with the same weak deck, and buys a better one. The most VP at the end wins.",
+        "Play the cards in your hand for Power. Spend it on Line-Up cards or Kicks, which go to your discard "
+        "pile and come round when you shuffle.",
+        "Once a turn, attach a Line-Up card to an empty slot of its type on the Super-Villain. If you can, "
+        "you must, before you end the turn.",
+        "Pay the Super-Villain’s cost to defeat it. You gain its attached cards, and its Retaliation "
+        "strikes.",
+        "A card with Ninjutsu does more if you give it up to the Line-Up. Discard a Defense to avoid an "
+        "Attack.",
+        "When your turn ends you discard everything and draw five. The game ends when the mega-castle "
+        "falls or the Line-Up runs out.",
+    )
 
     @property
     def seats(self) -> range:
@@ -41,11 +61,14 @@ class BatmanNinja(Engine[Game, bot.Sight]):
 
     def set_up(self, decks: Sequence[PlayDeck], seed: int) -> Game:
         game = lay_out(decks[0], self.supply, len(decks), seed)
-        game.watched = self.watched
+        game.watched, game.surcharge_on_effects = self.watched, self.options.surcharge_on_effects
         return game
 
     def offer(self, state: Game) -> list[Action]:
         return steps.choices(state, state.steps[-1]) if state.steps else moves.offer(state)
+
+    def blind_pass(self, state: Game) -> Action | None:
+        return steps.DECLINE if state.steps and state.steps[-1].verb == "attack" else None
 
     def perform(self, state: Game, action: Action) -> None:
         (steps.choose if state.steps else moves.perform)(state, action)

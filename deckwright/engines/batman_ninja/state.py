@@ -73,6 +73,7 @@ class Game(State):
     mega_castle: Piece | None = None  # until its turn comes
     set_aside: list[Piece] = field(default_factory=list)
     destroyed: list[Piece] = field(default_factory=list)
+    surcharge_on_effects: bool = True
 
     @property
     def target(self) -> Piece | None:

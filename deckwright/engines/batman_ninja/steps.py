@@ -47,9 +47,11 @@ def choices(game: Game, step: Step) -> list[Action]:
         case "discard":
             pieces = player.hand
         case "gain":
-            pieces = game.gainable(step.amount)
+            pieces = game.gainable(_most_printed(game, step))
         case "borrow":
-            pieces = [piece for piece in _borrowable(game.line_up) if cost(piece) <= step.amount]
+            pieces = [
+                piece for piece in _borrowable(game.line_up) if cost(piece) <= _most_printed(game, step)
+            ]
         case "scout":
             pieces = _borrowable(game.scouted)
         case "summon":
@@ -131,6 +133,11 @@ def _do(game: Game, step: Step) -> None:
             if step.source in game.players[seat].hand:
                 game.players[seat].hand.remove(step.source)
                 play(game, step.source)
+
+
+def _most_printed(game: Game, step: Step) -> int:
+    """The highest printed cost of a Line-Up card that “costs N or less”."""
+    return step.amount - game.surcharge * game.surcharge_on_effects
 
 
 def _or_decline(actions: list[Action]) -> list[Action]:

@@ -66,6 +66,6 @@ VOCABULARY = Vocabulary(
         Term("attach", "You may attach any Line-Up card to the Super-Villain, with no slot.", (), _OWN_TURN),
         Term("summon", "Gain a card that is set aside.", (), _OWN_TURN),
         Term("set-aside", "Set the card aside and replace it.", (), ("line-up",)),
-        Term("surcharge", "Line-Up cards cost N more to buy.", _FEW, ("stack",)),
+        Term("surcharge", "Line-Up cards cost N more.", _FEW, ("stack",)),
     ],
 )

@@ -23,11 +23,23 @@ class Bloons(Engine[Game, bot.Sight]):
         lives: int = Field(default=200, ge=1, le=100_000)
         first: Literal["bloons", "monkeys", "random"] = "bloons"
         tiers: Literal["upgrade", "direct"] = "upgrade"
+        stops: Literal["few", "all"] = "few"
 
     vocabulary = VOCABULARY
     zones = ("main",)
     attributes = {"side": "choice", "cost": "number", "power": "number", "tier": "number", "line": "choice"}
     stats = {"cost": "Cost", "power": "Power", "tier": "Tier"}
+    former_options = {"stops": "all"}
+    pinned_verbs = ("end", "action-2", "pass", "wait", "rest")
+    how_to_play = (
+        "Monkeys fight bloons, and whoever runs out of lives loses. Each turn you draw a card and earn cash.",
+        "In an Action stage you may place one fighter or Support, sell one card, and attach any "
+        "Attachments. A monkey of tier 2 or 3 goes on one of its line that is a tier lower.",
+        "A fighter can attack from the turn after it is placed. The lower Power falls, and its player "
+        "loses the difference in lives. With no enemy fighter left, attack the player.",
+        "If you attacked, you get a second Action stage. At the end of the turn, keep at most six cards.",
+        "Abilities can be used in either player’s turn, to answer an attack or another Ability.",
+    )
 
     def check_decks(self, decks: Sequence[PlayDeck]) -> None:
         if sorted(map(_sides, decks)) != [["bloons"], ["monkeys"]]:
@@ -35,7 +47,7 @@ class Bloons(Engine[Game, bot.Sight]):
 
     def set_up(self, decks: Sequence[PlayDeck], seed: int) -> Game:
         game = Game(len(decks), seed)
-        game.watched = self.watched
+        game.watched, game.has_few_stops = self.watched, self.options.stops == "few"
         for seat, deck in enumerate(decks):
             units = game.deal(deck.zone("main"), seat, Unit)
             game.rng.shuffle(units)
@@ -50,6 +62,9 @@ class Bloons(Engine[Game, bot.Sight]):
 
     def offer(self, state: Game) -> list[Action]:
         return moves.offer(state, direct_tiers=self.options.tiers == "direct")
+
+    def blind_pass(self, state: Game) -> Action | None:
+        return moves.PASS if state.answering else None
 
     def perform(self, state: Game, action: Action) -> None:
         moves.perform(state, action)

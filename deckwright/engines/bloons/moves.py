@@ -24,7 +24,8 @@ def offer(game: Game, *, direct_tiers: bool) -> list[Action]:
     if game.answering:
         if game.active == game.mover:
             return [*abilities, PASS]
-        return [*abilities, PASS, REST] if game.chain or game.attack else [*abilities, PASS, WAIT, REST]
+        is_brief = game.chain or game.attack or (game.has_few_stops and game.active in game.watched)
+        return [*abilities, PASS, REST] if is_brief else [*abilities, PASS, WAIT, REST]
     if game.stage == Stage.ATTACK:
         return [*_attacks(game), *abilities, ACTION_2, END]
     hand = distinct(game.players[game.mover].hand)

@@ -81,6 +81,7 @@ class Game(State):
     answering: bool = False  # the active seat may only use an ability, or pass
     waiting: bool = False  # the mover's opponent wants to answer only attacks and abilities this turn
     resting: bool = False  # the mover's opponent wants to answer nothing more this turn
+    has_few_stops: bool = True  # see `offer_answer`
 
     def power(self, fighter: Unit) -> int:
         own, enemy = self.players[fighter.owner], self.players[1 - fighter.owner]

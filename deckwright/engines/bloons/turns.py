@@ -1,7 +1,7 @@
 """The flow of play: a turn's stages, the chances to answer, and battles."""
 
 from deckwright.engines.bloons.abilities import defeat, expire, fire, is_timed, resolve_chain, uses
-from deckwright.engines.bloons.state import HAND_LIMIT, Attack, Game, Stage
+from deckwright.engines.bloons.state import HAND_LIMIT, Attack, Game, Stage, cost
 from deckwright.engines.state import PLAYERS, Outcome
 
 
@@ -27,14 +27,24 @@ def begin_action(game: Game, stage: Stage) -> None:
 def offer_answer(game: Game, seat: int) -> None:
     """Give a seat the chance to use an ability. Play goes straight on if it has none to use.
 
-    A watched seat is asked whenever it holds any card, since the pause itself would tell.
+    A watched seat is asked whenever it holds any card, since the pause itself would tell. With few stops,
+    that is only at an attack, an ability or the end of the turn, and if it has the cash for any of its own.
     """
     wanted = (game.chain or game.attack or not game.waiting) and (seat == game.mover or not game.resting)
     may_bluff = seat in game.watched and game.players[seat].hand
+    if may_bluff and game.has_few_stops:
+        wanted = wanted and (game.chain or game.attack or game.stage == Stage.END) and _could_pay(game, seat)
     if wanted and not game.outcome and (may_bluff or uses(game, seat)):
         game.active, game.answering = seat, True
     else:
         go_on(game)
+
+
+def _could_pay(game: Game, seat: int) -> bool:
+    """It reads the deck and the hand as one, so it tells nothing of which is where."""
+    player = game.players[seat]
+    unplayed = (unit.card for unit in (*player.deck, *player.hand))
+    return any(card.type == "Ability" and cost(card) <= player.cash for card in unplayed)
 
 
 def go_on(game: Game) -> None:

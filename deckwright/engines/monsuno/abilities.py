@@ -10,6 +10,7 @@ from deckwright.engines.state import PLAYERS
 from deckwright.engines.vocabulary import Name, Number, Term, Vocabulary
 
 _IN_COMBAT = ("combat", "dominate", "dominated")
+_AT_HIT = ("damage", "shield")
 _AMOUNT = (Number(),)
 
 VOCABULARY = Vocabulary(
@@ -51,6 +52,7 @@ class Stance:
     damage: int = 0
     shield: int = 0
     tires: bool = True
+    put_off: list[tuple[Piece, str]] | None = None  # each card and trigger, whose bonuses wait for the hit
 
     def meets(self, condition: Clause) -> bool:
         match condition:
@@ -77,7 +79,18 @@ def _is(piece: Piece, attribute: str, name: str) -> bool:
 def resolve(duel: Duel, stance: Stance, source: Piece | None, trigger: str) -> None:
     if source is not None and trigger in source.card.when:
         for step in stance.steps(source, trigger):
-            _carry_out(duel, stance, source, step)
+            if stance.put_off is None or step.name not in _AT_HIT:
+                _carry_out(duel, stance, source, step)
+        if stance.put_off is not None:
+            stance.put_off.append((source, trigger))
+
+
+def resolve_put_off(duel: Duel, stance: Stance, verb: str) -> None:
+    """So a Monsuno that was hit first counts as damaged, and one that never hits is credited with nothing."""
+    for source, trigger in stance.put_off or ():
+        for step in stance.steps(source, trigger):
+            if step.name == verb:
+                _carry_out(duel, stance, source, step)
 
 
 def _carry_out(duel: Duel, stance: Stance, source: Piece, step: Clause) -> None:

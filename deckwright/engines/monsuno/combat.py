@@ -1,13 +1,14 @@
 """Combat, from the moment that both Strike cards lie face down."""
 
-from deckwright.engines.monsuno.abilities import Stance, resolve
+from deckwright.engines.monsuno.abilities import Stance, resolve, resolve_put_off
 from deckwright.engines.monsuno.state import Duel
 from deckwright.engines.state import PLAYERS, Outcome
 
 
-def fight(duel: Duel, *, return_to_clip: bool) -> None:
+def fight(duel: Duel, *, return_to_clip: bool, bonuses_at_hit: bool = True) -> None:
     stances = attacker, defender = _reveal(duel)
     for stance in stances:
+        stance.put_off = [] if bonuses_at_hit else None
         _resolve_both(duel, stance, "combat")
     winner, loser = stances if _attacker_dominates(duel, attacker, defender) else stances[::-1]
     _resolve_both(duel, winner, "dominate")
@@ -75,6 +76,8 @@ def _attacker_dominates(duel: Duel, attacker: Stance, defender: Stance) -> bool:
 def _hit(duel: Duel, dealer: Stance, taker: Stance) -> bool:
     """Deal one Monsuno's damage, and say whether the other is still standing."""
     target = taker.fighter
+    resolve_put_off(duel, dealer, "damage")
+    resolve_put_off(duel, taker, "shield")
     damage = max(0, dealer.fighter.card.numbers["basic_strike"] + dealer.damage - taker.shield)
     target.damage += damage
     duel.say("{} deals {} damage to {}.", dealer.fighter, damage, target)
@@ -85,5 +88,7 @@ def _hit(duel: Duel, dealer: Stance, taker: Stance) -> bool:
     side.defeated.append(target)
     duel.say("{}'s {} is defeated.", PLAYERS[target.owner], target)
     if not side.standing:
-        duel.outcome = Outcome((seat,), f"{PLAYERS[seat]} wins: all the foe's Monsunos are defeated.")
+        duel.outcome = Outcome(
+            (seat,), f"{PLAYERS[seat]} wins: all of {PLAYERS[target.owner]}'s Monsunos are defeated."
+        )
     return False

@@ -15,12 +15,18 @@ from deckwright.engines.pieces import Piece, PlayDeck
 from deckwright.engines.state import PLAYERS, Action, in_words
 from deckwright.engines.view import Area, CardRow, CardView, Meter, Pile, Table
 
-RECOVER = Action("recover")
+RECOVER, CANCEL = Action("recover"), Action("cancel")
+_STRIKE = (
+    "{} attacks {}. Choose your Strike card: it hits first and adds its Damage if it Dominates the other’s "
+    "Type, or else if it is faster."
+)
 
 
 class MonsunoOptions(Section):
     return_to_clip: bool = False
     """After Combat, both fighters go back to their Clips."""
+    bonuses_at_hit: bool = True
+    """More or less damage is worked out as each hit is dealt, and not as the cards are revealed."""
 
 
 class Monsuno(Engine[Duel, bot.Sight]):
@@ -40,6 +46,21 @@ class Monsuno(Engine[Duel, bot.Sight]):
         "domination": "Dominates",
     }
     turn_cap = 400
+    former_options = {"bonuses_at_hit": False}
+    pinned_verbs = (RECOVER.verb, CANCEL.verb)
+    how_to_play = (
+        "Defeat all three of your foe’s Monsunos. On your turn do one thing: launch, attack or recover.",
+        "To launch a Monsuno from your Clip, discard cards whose Launch adds up to its own.",
+        "A Ready Monsuno on your Battlefield can attack. Each player draws, then picks a Strike card in "
+        "secret.",
+        "Domination decides who hits first. A card dominates if what it Dominates is the other card’s Type: "
+        "one that Dominates Claw beats any Claw card.",
+        "If neither card does, or both do, the higher Speed dominates. The attacker adds its Monsuno’s "
+        "Speed, and wins a tie.",
+        "The dominating Monsuno deals its Basic Strike plus its card’s Damage. The other, if it still "
+        "stands, deals only its Basic Strike. Both become Tired.",
+        "Recover makes all your Monsunos Ready, and refills your hand to five.",
+    )
 
     def check_decks(self, decks: Sequence[PlayDeck]) -> None:
         for deck in decks:
@@ -81,6 +102,9 @@ class Monsuno(Engine[Duel, bot.Sight]):
             RECOVER,
         ]
 
+    def take_backs(self, state: Duel) -> list[Action]:
+        return [CANCEL] if state.launching else []
+
     def perform(self, state: Duel, action: Action) -> None:
         side = state.sides[state.active]
         match action.verb:
@@ -91,6 +115,10 @@ class Monsuno(Engine[Duel, bot.Sight]):
                 side.hand.remove(action.card)
                 state.paid.append(action.card)
                 self._launch_if_paid(state, state.launching)
+            case "cancel":
+                side.hand += state.paid
+                state.say("{} does not launch {} after all.", PLAYERS[state.active], state.launching)
+                state.step, state.launching, state.paid = "choose", None, []
             case "attack":
                 state.step, state.fighters = "strike", [action.card, action.target]
                 state.say("{}'s {} attacks {}. Each player draws.", PLAYERS[state.active], *state.fighters)
@@ -130,7 +158,7 @@ class Monsuno(Engine[Duel, bot.Sight]):
             if state.sides[seat].hand:
                 state.active = seat
                 return
-        fight(state, return_to_clip=self.options.return_to_clip)
+        fight(state, return_to_clip=self.options.return_to_clip, bonuses_at_hit=self.options.bonuses_at_hit)
         if not state.outcome:
             self._end_turn(state)
 
@@ -150,13 +178,15 @@ class Monsuno(Engine[Duel, bot.Sight]):
                 return f"Attack {in_words(action.target)} with {name}"
             case "strike":
                 return f"Play {name} face down"
+            case "cancel":
+                return "Cancel the launch"
         return "Recover"
 
     def prompt(self, state: Duel) -> str:
         if state.step == "pay":
             return f"Discard {state.owed} more Launch to launch {in_words(state.launching)}."
         if state.step == "strike":
-            return "{} attacks {}. Choose your Strike card.".format(*map(in_words, state.fighters))
+            return _STRIKE.format(*map(in_words, state.fighters))
         return "Launch a Monsuno, attack with one, or recover."
 
     def table(self, state: Duel, seat: int) -> Table:
@@ -174,7 +204,7 @@ class Monsuno(Engine[Duel, bot.Sight]):
             ]
             standing = Meter("Monsunos", len(side.standing), len(side.standing) + len(side.defeated))
             areas.append(Area(PLAYERS[owner], rows, [standing], piles))
-        if state.step == "strike":
+        if state.step == "strike" and not state.outcome:
             middle = [
                 self._secret(f"{PLAYERS[owner]}'s Strike card", side.face_down, owner == seat)
                 for owner, side in enumerate(state.sides)
@@ -185,7 +215,13 @@ class Monsuno(Engine[Duel, bot.Sight]):
                 areas, [Area("Launch", [CardRow("Paid so far", [self.show(each) for each in state.paid])])]
             )
         last = [self.show(piece, PLAYERS[piece.owner]) for piece in state.revealed]
-        return Table(areas, [Area("Last Combat", [CardRow("Strike cards", last)])] if last else [])
+        rows = [CardRow("Strike cards", last)] if last else []
+        if state.outcome:
+            fallen = [side.defeated[-1] for side in state.sides if not side.standing]
+            rows.append(
+                CardRow("Defeated", [self.show(each, PLAYERS[each.owner], spent=True) for each in fallen])
+            )
+        return Table(areas, [Area("Last Combat", rows)] if rows else [])
 
     def _secret(self, label: str, pieces: list[Piece], own: bool) -> CardRow:
         return (

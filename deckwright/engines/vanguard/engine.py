@@ -9,6 +9,7 @@ from deckwright.engines.base import Engine
 from deckwright.engines.pieces import PlayDeck
 from deckwright.engines.state import PLAYERS, Action
 from deckwright.engines.vanguard import bot, wording
+from deckwright.engines.vanguard.asking import PASS
 from deckwright.engines.vanguard.board import BEHIND, LOSING_DAMAGE, VANGUARD, Fight, FightOver, Side
 from deckwright.engines.vanguard.cards import Copy, face_of
 from deckwright.engines.vanguard.measures import critical_of, powers, totals
@@ -30,6 +31,17 @@ class Vanguard(Engine[Fight, bot.Sight]):
     stats = {"grade": "Grade", "power": "Power", "shield": "Shield"}
     supply_types = ("ticket",)
     turn_cap = 100
+    pinned_verbs = (PASS.verb,)
+    how_to_play = (
+        "Deal six damage to your opponent’s vanguard, the unit in the middle of their front row.",
+        "Each turn, draw, and ride once: put a unit of the same grade or one higher on your vanguard.",
+        "Then call units, up to your vanguard’s grade, to the other circles. You may play one order a turn.",
+        "Attack with front-row units; a unit with Boost behind one adds its Power. An attack hits if its "
+        "Power is at least the defender’s. The very first turn has no attack.",
+        "When attacked, guard with cards from your hand: each adds its Shield.",
+        "An attacking vanguard makes a drive check, and each damage is a check too. A revealed trigger gives "
+        "10,000 Power, and its own effect.",
+    )
 
     def check_decks(self, decks: Sequence[PlayDeck]) -> None:
         for deck in decks:
