@@ -53,6 +53,10 @@ class Event(models.Model):
         return self.name
 
     @property
+    def is_published(self) -> bool:
+        return self.published_at is not None
+
+    @property
     def is_open(self) -> bool:
         return not self.published_at and timezone.now() < self.deadline
 

@@ -39,7 +39,7 @@ class EventSerializer(serializers.Serializer):
     date = serializers.DateField()
     deadline = serializers.DateTimeField()
     open = serializers.BooleanField(source="is_open", help_text="Whether players can register.")
-    published = serializers.BooleanField(source="published_at")
+    published = serializers.BooleanField(source="is_published")
     players = serializers.IntegerField()
 
     def get_url(self, event: Event) -> str:

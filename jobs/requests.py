@@ -18,6 +18,7 @@ from jobs.models import Job, JobContent
 from jobs.queue import Asker, Outcome, submit
 
 _KEPT = ("REQUEST_METHOD", "SCRIPT_NAME", "PATH_INFO", "QUERY_STRING", "CONTENT_TYPE", "REMOTE_ADDR")
+_OF_TRANSFER = ("HTTP_ACCEPT_ENCODING", "HTTP_IF_NONE_MATCH")  # an answer is stored whole and plain
 _FORMS = ("multipart/form-data", "application/x-www-form-urlencoded")
 
 
@@ -35,7 +36,9 @@ class Replay(WSGIRequest):
 def submit_request(request: HttpRequest, label: str, *, is_page: bool) -> Job:
     step_aside()
     environ = {
-        name: value for name, value in request.META.items() if name in _KEPT or name.startswith("HTTP_")
+        name: value
+        for name, value in request.META.items()
+        if name in _KEPT or (name.startswith("HTTP_") and name not in _OF_TRANSFER)
     }
     environ |= {"deckwright.host": request.get_host(), "wsgi.url_scheme": request.scheme}
     # As WSGI gives it; Django has since decoded it in place.

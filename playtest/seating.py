@@ -102,7 +102,7 @@ def seat_at_table(
         )
         spare = cycle(starters or given[:1] or [_one_of_each(catalogue)])
         decks = [next(spare) if each is None else each for each in (*chosen, *[None] * (seats - len(chosen)))]
-    return freeze_table(catalogue, require_format(catalogue.definition, format or decks[0].format), decks)
+    return freeze_table(catalogue, require_format(catalogue, format or decks[0].format), decks)
 
 
 def _one_of_each(catalogue: Catalogue) -> DeckList:

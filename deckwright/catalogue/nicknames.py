@@ -21,7 +21,7 @@ def nicknamed(catalogue: Catalogue, folded: str) -> str | None:
 
 
 def with_initials(catalogue: Catalogue, folded: str) -> list[Card]:
-    """`smc` for Self-modifying Code. A whole name's initials beat those of a part, such as its subtitle."""
+    """`ef` for Ember Fox. A whole name's initials beat those of a part, such as its subtitle."""
     if not _INITIALS.fullmatch(letters := folded.replace(".", "")):
         return []
     whole, parts = catalogue.memo.get("initials", lambda: _indexes(catalogue))

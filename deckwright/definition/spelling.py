@@ -45,12 +45,15 @@ def lower_keywords(document: Any) -> None:
                 _lower_values(node, [key])
             elif node is document and key == "symbols":
                 visit_values(value)
+            elif node is document and key == "table" and isinstance(value, dict):
+                _lower_keys(value)
+                visit(value.get("areas"))  # a score goes by its label, which keeps its case
             elif node is document and key == "values" and isinstance(value, dict):
                 _lower_keys(value)
                 for styles in value.values():
                     visit_values(styles)
-            elif not (key == "replace" if in_files else key == "columns" and node is document):
-                # Those two hold a sheet's own headings and cells.
+            elif not (key == "replace" if in_files else key in ("columns", "nicknames") and node is document):
+                # Those hold a sheet's own headings and cells, and players' own words.
                 visit(value, in_files or (node is document and key == "files"))
 
     def visit_values(node: Any) -> None:

@@ -185,6 +185,7 @@ class JoinView(MatchRoute):
 
 class RevisionView(APIView):
     authentication_classes = []
+    permission_classes = [AllowAny]
     throttle_classes = []  # it costs about what `health/` does, and a club's browsers may share an address
 
     @extend_schema(

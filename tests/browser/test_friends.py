@@ -64,6 +64,7 @@ def test_two_browsers_play_monsuno_to_its_end_through_a_reload_and_a_restart(mon
 def test_two_browsers_play_turns_at_the_table_with_a_sheet_that_was_just_uploaded(site, browsers, tmp_path):
     host, friend = browsers
     (sheet := tmp_path / "reeds.csv").write_text(SHEET)
+    site.manage("prepare")
     session = site.session("designer")
     with site.serve(2) as server:
         host.context.add_cookies([{"name": "sessionid", "value": session, "url": server.url}])

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from accounts.actors import OPERATOR
 from decks.services import starter_decks
 from playtest.services import play_move, start_match
-from tests.browser.builder import PHONE, held_back, release
+from tests.browser.builder import PHONE, held_back
 from tests.browser.playing import log, play, touch
 from tests.playtest.bundled import PLAYABLE
 
@@ -81,7 +81,10 @@ def test_a_double_click_plays_one_move_even_if_the_next_comes_under_the_pointer(
     if is_slow:
         with held_back(page, "**/matches/*/") as held:
             launch.dblclick()
-            release(page, held)
+            page.wait_for_timeout(600)
+            launch.click(force=True)
+            page.wait_for_timeout(100)
+            assert len(held) <= 1
     else:
         # The second press comes as soon as the next move is there, however slow this machine is.
         page.evaluate("performance.now = () => 1")

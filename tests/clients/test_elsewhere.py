@@ -50,7 +50,7 @@ def test_oembed_reads_only_this_sites_deck_addresses(api, decks):
         "",
     ]
     assert [api.get(OEMBED, {"url": url}).status_code for url in asked] == [200, 404, 404, 404, 400]
-    assert api.get(OEMBED, {"url": own, "format": "xml"}).status_code == 501
+    assert api.get(OEMBED, {"url": own, "format": "xml"}).status_code == 400
 
 
 def test_the_sitemap_lists_what_visitors_may_find_whoever_asks(client, user, keeper, decks, make_game):

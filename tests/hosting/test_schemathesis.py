@@ -58,7 +58,12 @@ parameters = {{ "path.id" = "{match}" }}
 
 def fuzz(server, folder, *options):
     command = ["schemathesis", "run", f"{server.url}/api/schema/", f"--checks={CHECKS}", "--seed=1"]
-    command += ["--suppress-health-check=all", "--generation-database=none", "--request-timeout=120"]
+    command += [
+        "--suppress-health-check=all",
+        "--warnings=off",
+        "--generation-database=none",
+        "--request-timeout=120",
+    ]
     run([*command, *options], folder)
 
 

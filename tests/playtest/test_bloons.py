@@ -325,7 +325,7 @@ class TestAbilities:
     @pytest.mark.parametrize(("held", "asked"), [([GUST], 1), ([RED], 1), ([], 0)])
     def test_on_a_shared_screen_play_stops_for_any_hand_so_that_the_pause_tells_nothing(self, held, asked):
         field = Field(mine=[10], theirs=[1], their_hand=held)
-        field.game.watched = (0, 1)
+        field.game.watched, field.foe.deck = (0, 1), field.make([GUST], 1)
         assert field.do("attack").game.active == asked
 
     def test_an_ability_that_could_do_nothing_cannot_be_used(self):

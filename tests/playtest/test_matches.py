@@ -85,7 +85,8 @@ def test_only_people_who_share_a_screen_are_stopped_whatever_they_hold(api, bund
         match = start(api, "bloons", seed=1, players=players)
         return "You may use an Activated Ability" in match["view"]["prompt"]
 
-    bundled("bloons")
+    game = bundled("bloons")
+    update_game(actor=OPERATOR, game=game, text=game.source.replace("tiers: upgrade", "stops: all"))
     assert (stops("person", "person"), stops("person", "random"), stops("random", "person")) == (
         True,
         False,

@@ -7,7 +7,7 @@ the rest of the query selects, and choosing one type does not hide the others.
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -29,7 +29,8 @@ _OPEN_PANELS = 5
 Counts = dict[Any, tuple[Any, int]]  # by key: the value, and how many cards hold it
 
 
-class Option(NamedTuple):
+@dataclass(slots=True)
+class Option:
     label: str
     count: int
     chosen: bool

@@ -6,25 +6,18 @@ from urllib.parse import urlsplit
 from django.contrib.auth.models import AnonymousUser
 from django.http import Http404
 from django.urls import Resolver404, path, resolve
-from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
-from rest_framework.exceptions import APIException
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from community.site import site_settings
-from config.api.errors import SOMETIMES, ErrorResponseSerializer
+from config.api.errors import SOMETIMES
 from config.api.pagination import whole_number
 from decks.services import get_deck
 from deckwright.core.problems import refuse
 from web.elsewhere.embedding import HEIGHT, WIDTH, frame_of
-
-
-class OnlyJSON(APIException):
-    status_code = 501  # as the oEmbed standard asks
-    default_code = "unknown_format"
-    default_detail = "The only format is json."
 
 
 class EmbeddingSerializer(serializers.Serializer):
@@ -50,15 +43,12 @@ class OEmbedView(APIView):
             OpenApiParameter("maxheight", int),
             OpenApiParameter("format", enum=["json"]),
         ],
-        responses={
-            200: EmbeddingSerializer,
-            501: OpenApiResponse(ErrorResponseSerializer, "Another format."),
-        },
+        responses=EmbeddingSerializer,
     )
     def get(self, request: Request) -> Response:
         asked = request.query_params
         if (asked.get("format") or "json") != "json":
-            raise OnlyJSON
+            raise refuse("unknown_format", "The only format is json.", field="format")
         if not asked.get("url"):
             raise refuse("required", "Give the address of a deck’s page.", field="url")
         width = min(WIDTH, whole_number(asked, "maxwidth", WIDTH))
