@@ -152,7 +152,7 @@ def test_a_deck_is_tried_alone_at_the_table_by_keyboard(page, monsuno, assert_ac
     expect(page.locator(".piece.spent")).to_contain_text("Turned")
     touch(page, "Fire Fang")
     for _ in range(2):
-        play(page, "Counter +1 on Fire Fang")
+        play(page, "Add one Counter to Fire Fang")
     expect(page.locator(".piece .gauge")).to_have_text("Counter 2")
     assert_accessible(page)
 

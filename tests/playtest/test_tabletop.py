@@ -84,7 +84,7 @@ def test_with_no_table_key_each_zone_gets_a_place():
 def test_a_face_down_card_shows_only_its_counters_until_it_is_turned_up():
     table = Seated()
     table.fetch_wolf("In play, face down")
-    table.do(0, "Counter +1 on Wolf", "Turn Wolf sideways")
+    table.do(0, "Add one Counter to Wolf", "Turn Wolf sideways")
     [back] = table.row(1, "In play", of=0).cards
     assert (back.id, back.name, back.meters[0].value, back.spent) == (-1, "Face down", 1, True)
     assert "Wolf" not in str(table.view(1).seats[0]) + str(table.view(1).log)
@@ -158,7 +158,7 @@ def test_the_table_key_names_areas_counters_and_scores():
     table = Seated(
         "table: {areas: {wood: {kind: pile, zones: side}}, counters: Moss, scores: {Life: 3}, dice: [8]}"
     )
-    table.do(1, "Life -1", "Moss +1 on Queen", "Roll a d8", "Take the turn", "End the turn")
+    table.do(1, "Life -1", "Add one Moss to Queen", "Roll a d8", "Take the turn", "End the turn")
     assert table.names(0, "Hand") == ["Cedar", "Cedar"]
     assert (table.view(0).seats[1].meters[0].value, table.view(0).turn, table.view(1).active) == (2, 3, 0)
     table.do(1, "Concede")
@@ -207,3 +207,11 @@ def test_a_game_with_no_engine_and_no_deck_can_be_tried_alone(api, engineless):
         start(api, "quiet", table=True, decks=[engineless.key], players=["person", "friend"])["decks"]
         == ["Pebbles"] * 2
     )
+
+
+def test_the_table_draws_a_games_symbols_and_keeps_its_text_as_text(api, client, make_game):
+    make_game(
+        GAME + 'symbols: {"[m]": {name: moonlight}}', [{"name": "Owl", "text": "Pay [m]. <i onclick=x>"}]
+    )
+    page = client.get(f"/matches/{start(api, 'moor', table=True)['id']}/", follow=True).text
+    assert ("moonlight" in page, "[m]" in page, "&lt;i onclick=x&gt;" in page) == (True, False, True)

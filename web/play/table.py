@@ -45,7 +45,11 @@ def match(request: HttpRequest, key: str) -> HttpResponse:
         watching = whole_number(request.GET, "seat", -1, least=0)
         at = whole_number(request.GET, "at", 0, least=0) if request.GET.get("at") else None
         session = session_of(stored, at)
-    context = {"match": stored, **_screen(request, stored, session, watching)}
+    context = {
+        "match": stored,
+        "definition": stored.game.definition,
+        **_screen(request, stored, session, watching),
+    }
     give_back(stored, session)
     if wants_fragment(request):
         return render(request, "play/board.html", context)

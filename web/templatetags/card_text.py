@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 from cards.face_images import game_image_url
 from deckwright.catalogue import Catalogue
 from deckwright.core.card import Value
+from deckwright.definition.schema import Definition
 from deckwright.markup import markup_of
 from deckwright.markup.html import symbol_html
 from deckwright.query.fields import Field
@@ -27,6 +28,12 @@ _SWATCH = (
 def card_text(catalogue: Catalogue, text: str | None) -> SafeString:
     """Rules text, flavour or a ruling, to go inside a paragraph."""
     return mark_safe(markup_of(catalogue.definition).html(text or "", partial(_icon_url, catalogue)))
+
+
+@register.filter
+def marked_up(text: object, definition: Definition) -> SafeString:
+    """Where there is no catalogue, as in a match: symbols are badges, and never uploaded icons."""
+    return mark_safe(markup_of(definition).html(str(text)))
 
 
 @register.simple_tag

@@ -15,9 +15,8 @@ from deckwright.engines.registry import TABLETOP
 from deckwright.engines.setup import Setup, frozen_list
 from deckwright.engines.tabletop.engine import MOST_SEATS
 from deckwright.engines.tabletop.layout import Layout, Place
-from deckwright.markup import markup_of
 
-_MOST_STATS, _MOST_RELATED, _LONGEST_TEXT = 6, 40, 2_000
+_MOST_STATS, _MOST_RELATED, _LONGEST_TEXT, _LONGEST_STAT = 6, 40, 2_000, 80
 
 
 def freeze_table(catalogue: Catalogue, format: str, decks: Sequence[DeckList]) -> Setup:
@@ -72,21 +71,17 @@ def _printed(catalogue: Catalogue, card: Card) -> dict[str, Any]:
 
 
 def _face(catalogue: Catalogue, face: Face) -> Mapping[str, Any]:
-    """In plain words, with its cost and numbers as they are shown."""
-    plain, fields, costs = (
-        markup_of(catalogue.definition).plain,
-        catalogue.fields,
-        catalogue.definition.face.cost,
-    )
+    """With its cost and numbers as they are shown. Text keeps the game's markup."""
+    fields, costs = catalogue.fields, catalogue.definition.face.cost
     shown = [each for each in fields.attributes if each.key in face.attributes and not each.hidden]
     first = sorted(shown, key=lambda each: (each.key not in costs, each.kind != "number"))
     stats = [each for each in first if each.key in costs or each.kind in ("number", "choice")][:_MOST_STATS]
     return {
         "name": face.name,
         "type": catalogue.label_of(fields.type, face.type),
-        "text": plain(face.text[:_LONGEST_TEXT]),
+        "text": face.text[:_LONGEST_TEXT],
         "attributes": {
             "labels": [each.label for each in stats],
-            "values": [plain(catalogue.label_of(each, face.attributes[each.key]))[:40] for each in stats],
+            "values": [catalogue.label_of(each, face.attributes[each.key])[:_LONGEST_STAT] for each in stats],
         },
     }

@@ -63,7 +63,8 @@ def _with_card(spread: Spread, action: Action, spot: Spot | None) -> str:
         case "move":
             return f"Move {name} to {spread.places[target].label}{', face down' if detail else ''}"
         case "counter":
-            return f"{spread.layout.counters[target]} {detail:+} on {name}"
+            kind = spread.layout.counters[target]
+            return f"Add one {kind} to {name}" if detail > 0 else f"Take one {kind} off {name}"
         case "turn":
             return f"Straighten {name}" if spot and spot.turned else f"Turn {name} sideways"
         case "face":

@@ -8,7 +8,7 @@
   const cardsOf = (move) => move.dataset.cards.split(" ").filter(Boolean);
   const verbOf = (move) => move.value.split(/[.:]/)[1];
   const isFree = () => Boolean(one(".board.free"));
-  let cards = [], place = null, showsAll = false, focused = null, dragged = null;
+  let cards = [], place = null, showsAll = false, isLooking = false, focused = null, dragged = null;
 
   const fits = (move, ids) => ids.every((id) => cardsOf(move).includes(id));
   const isChosen = (move) => (place ? move.dataset.at === place : fits(move, cards));
@@ -111,7 +111,8 @@
   document.addEventListener("htmx:beforeRequest", ({ detail }) => {
     const move = detail.requestConfig.triggeringEvent?.submitter;
     focused = isFree() ? nameOf(document.activeElement) : null;
-    if (!isFree() || move?.dataset.to || move?.dataset.at === "more" || ["look", "search"].includes(move && verbOf(move))) {
+    isLooking = isFree() && ["look", "search"].includes(move && verbOf(move));
+    if (!isFree() || move?.dataset.to || move?.dataset.at === "more" || isLooking) {
       if (isFree() && cards.length) focused = `.piece[data-card="${cards[0]}"] button`;
       [cards, place, showsAll] = [[], null, false];
     }
@@ -119,6 +120,8 @@
   document.addEventListener("htmx:afterSwap", () => {
     if (cards.some((id) => !one(`.piece.playable[data-card="${id}"]`))) cards = [];
     show();
+    if (isLooking) one(".own .cards-row")?.scrollIntoView();
+    isLooking = false;
     if (document.activeElement !== document.body) return;
     const first = !isFree() && (one(".moves .move:not([hidden])") ?? one(".piece.playable button") ?? one(".move"));
     ((focused && one(focused)) || first || one("#headline"))?.focus({ preventScroll: true });
