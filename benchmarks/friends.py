@@ -15,7 +15,7 @@ from benchmarks.harness import Result, report
 from tests.sites.processes import Client, Server, temporary_site
 
 MATCHES = "/api/v1/matches/"
-_BROWSERS, _LOOK_SECONDS = 200, 0.7  # as `play.js` has it
+_BROWSERS, _LOOK_SECONDS = 200, 0.6  # as `play.js` has it
 _ROUNDS, _ROUND_SECONDS = 4, 3
 _TIMED_MOVES, _MATCHES = 8, 12
 

@@ -1,5 +1,6 @@
 """The WSGI application."""
 
+import gc
 import os
 import sys
 from collections.abc import Iterable
@@ -13,13 +14,16 @@ from django.core.signals import request_finished, request_started
 from django.db import reset_queries
 from django.db.backends.signals import connection_created
 from django.http import HttpRequest, HttpResponseBase
+from django.utils.module_loading import import_string
 
 from config import request_body
 from config.admission import Admission, watch_for_writes
+from config.short_pauses import ShortPauses
 from deckwright.core.allocator import release_large_blocks
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 release_large_blocks()
+gc.callbacks.append(ShortPauses())
 # A search gives up the interpreter dozens of times. Beside a slow request, each would cost it 5 ms.
 sys.setswitchinterval(0.0001)
 django.setup(set_prefix=False)
@@ -40,7 +44,7 @@ class _Handler(WSGIHandler):
 _django = _Handler()
 
 
-def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+def _answer(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
     """Hand over a whole body as a list, which the server sends in one piece; anything else it streams."""
     if request_body.lacks_length(environ):
         request_body.spool(environ)
@@ -49,3 +53,6 @@ def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]
         return response
     response.close()
     return [response.content]
+
+
+application = import_string("playtest.watching.answering_watchers")(_answer)

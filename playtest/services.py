@@ -13,7 +13,6 @@ from django.utils import timezone
 from accounts.actors import Actor, require_user
 from accounts.models import User
 from accounts.quotas import Quota
-from cards.card_reader import query_rows
 from cards.editing import get_game
 from cards.models import Game
 from decks.models import Deck
@@ -29,7 +28,6 @@ from playtest.seats import lay_seats, require_open, stored_match, take_seat
 from playtest.sessions import give_back, played_to
 
 Choice = str | DeckList | None  # a stored deck's id, a deck that is not stored, or any starter deck
-_REVISION = 'SELECT revision FROM playtest_match WHERE "key" = %s'
 _TRIES = 5
 MATCHES = Quota(
     "account_matches",
@@ -47,13 +45,6 @@ def get_match(actor: Actor, key: str, *, seat_key: str = "", seat: int | None = 
     elif match.owner_id not in (None, getattr(actor, "pk", None)):
         raise Http404("There is no such match.")
     return match
-
-
-def revision_of(key: str) -> int:
-    """For anyone who has the match's id. It is plain SQL, as every waiting browser asks each second."""
-    for (revision,) in query_rows(_REVISION, [key]):
-        return revision
-    raise Http404("There is no such match.")
 
 
 def session_of(match: Match, at: int | None = None) -> Session:

@@ -41,6 +41,7 @@ from playtest.joining import invited_to, join_match
 from playtest.models import Match
 from playtest.seating import IllegalDeck, unsaved_deck
 from playtest.sessions import give_back
+from playtest.watching import WATCH
 
 MATCH = OpenApiParameter("id", str, OpenApiParameter.PATH, description="The match's id.")
 SEAT_KEY = [
@@ -186,7 +187,7 @@ class JoinView(MatchRoute):
 class RevisionView(APIView):
     authentication_classes = []
     permission_classes = [AllowAny]
-    throttle_classes = []  # it costs about what `health/` does, and a club's browsers may share an address
+    throttle_classes = []  # it costs less than `health/`, and a club's browsers may share an address
 
     @extend_schema(
         operation_id="matches_revision",
@@ -195,6 +196,6 @@ class RevisionView(APIView):
         responses=MatchRevisionSerializer,
     )
     def get(self, request: Request, id: str) -> HttpResponse:
-        response = rendered({"revision": services.revision_of(id)})
+        response = rendered({"revision": WATCH.read(id)})
         response.headers["Cache-Control"] = "no-store"
         return response

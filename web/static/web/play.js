@@ -3,7 +3,7 @@
 
 (() => {
   const SETTLING_MS = 500; // a double click's length
-  const LOOK_MS = 700, UNSEEN_LOOK_MS = 4000;
+  const LOOK_MS = 600, UNSEEN_LOOK_MS = 4000;
   const ACTING = "#board :is(.move, [data-acts])";
   const board = () => document.getElementById("board");
   let pressed = -Infinity, settling, changes = 0;
