@@ -9,7 +9,7 @@ import gc
 import sys
 
 _OLDEST = 2
-_GROWTH = 1.25
+_GROWTH = 1.5
 _QUICK_TO_WALK = 30_000  # objects
 
 
@@ -18,17 +18,18 @@ class ShortPauses:
 
     def __init__(self) -> None:
         self._live_blocks = 0  # after the last collection of everything
-        self._walks_all = False
+        self._has_grown = False
 
     def __call__(self, phase: str, info: dict[str, int]) -> None:
-        if info["generation"] != _OLDEST:
+        if not info["generation"]:
             return
         if phase == "start":
-            self._walks_all = sys.getallocatedblocks() > _GROWTH * self._live_blocks
-            if self._walks_all:
+            self._has_grown = sys.getallocatedblocks() > _GROWTH * self._live_blocks
+            if self._has_grown and info["generation"] == _OLDEST:
                 gc.unfreeze()
-        elif self._walks_all:
+        elif not self._has_grown:
+            if len(gc.get_objects()) > _QUICK_TO_WALK:
+                gc.freeze()
+        elif info["generation"] == _OLDEST:  # freezing sooner would put that collection off for ever
             self._live_blocks = sys.getallocatedblocks()
-            gc.freeze()
-        elif len(gc.get_objects()) > _QUICK_TO_WALK:
             gc.freeze()
