@@ -10,26 +10,29 @@ import sys
 
 _OLDEST = 2
 _GROWTH = 1.5
-_QUICK_TO_WALK = 30_000  # objects
+_QUICK_TO_WALK = 60_000  # blocks; `gc.get_objects()` would break a tuple that another thread is building
 
 
 class ShortPauses:
     """For `gc.callbacks`."""
 
     def __init__(self) -> None:
-        self._live_blocks = 0  # after the last collection of everything
+        self._live = 0  # blocks, after the last collection of everything
+        self._aside = 0  # about how many are set aside
         self._has_grown = False
 
     def __call__(self, phase: str, info: dict[str, int]) -> None:
         if not info["generation"]:
             return
+        blocks, is_full = sys.getallocatedblocks(), info["generation"] == _OLDEST
         if phase == "start":
-            self._has_grown = sys.getallocatedblocks() > _GROWTH * self._live_blocks
-            if self._has_grown and info["generation"] == _OLDEST:
+            self._has_grown = blocks > _GROWTH * self._live
+            if self._has_grown and is_full:
                 gc.unfreeze()
-        elif not self._has_grown:
-            if len(gc.get_objects()) > _QUICK_TO_WALK:
+        elif self._has_grown:
+            if is_full:  # freezing sooner would put that collection off for ever
+                self._live = self._aside = blocks
                 gc.freeze()
-        elif info["generation"] == _OLDEST:  # freezing sooner would put that collection off for ever
-            self._live_blocks = sys.getallocatedblocks()
+        elif blocks > self._aside + _QUICK_TO_WALK:
+            self._aside = blocks
             gc.freeze()

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from deckwright.legacy import importer as _old_paths
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 __all__ = [
     "Card",
     "DeckList",
