@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import json
+import re
 import sqlite3
 from contextlib import closing
 
@@ -11,6 +12,7 @@ from tests.hosting.sample_site import fill
 from tests.sites.processes import ROOT, temporary_site
 
 _WORDING = {"message", "description", "label", "view"}  # may be reworded; the rest is data
+_PASSING = re.compile(rb"http://127\.0\.0\.1:\d+|(?<=\?v=)\w+")  # this run's port, and a face's version
 
 
 def answers(client, routes):
@@ -18,7 +20,7 @@ def answers(client, routes):
         return {key: value for key, value in pairs if key not in _WORDING}
 
     return {
-        route: json.loads(client.ok(route), object_pairs_hook=without_wording)
+        route: json.loads(_PASSING.sub(b"", client.ok(route)), object_pairs_hook=without_wording)
         if route.startswith("/api/")
         else hashlib.sha256(client.ok(route)).hexdigest()
         for route in routes

@@ -27,6 +27,8 @@ class MonsunoOptions(Section):
     """After Combat, both fighters go back to their Clips."""
     bonuses_at_hit: bool = True
     """More or less damage is worked out as each hit is dealt, and not as the cards are revealed."""
+    cancel_launch: bool = True
+    """A launch may be cancelled until it is paid."""
 
 
 class Monsuno(Engine[Duel, bot.Sight]):
@@ -46,7 +48,7 @@ class Monsuno(Engine[Duel, bot.Sight]):
         "domination": "Dominates",
     }
     turn_cap = 400
-    former_options = {"bonuses_at_hit": False}
+    former_options = {"bonuses_at_hit": False, "cancel_launch": False}
     pinned_verbs = (RECOVER.verb, CANCEL.verb)
     how_to_play = (
         "Defeat all three of your foe’s Monsunos. On your turn do one thing: launch, attack or recover.",
@@ -103,7 +105,7 @@ class Monsuno(Engine[Duel, bot.Sight]):
         ]
 
     def take_backs(self, state: Duel) -> list[Action]:
-        return [CANCEL] if state.launching else []
+        return [CANCEL] if state.launching and self.options.cancel_launch else []
 
     def perform(self, state: Duel, action: Action) -> None:
         side = state.sides[state.active]
