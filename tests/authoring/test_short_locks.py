@@ -101,7 +101,8 @@ def test_the_work_under_the_lock_does_not_grow_with_the_cards(monkeypatch):
         with statements() as seen, recording(actor, game):
             yield
         is_locked.pop()
-        under_lock.append(len(seen))
+        # PostgreSQL's planner is told once that many rows have come.
+        under_lock.append(sum(not each.startswith("ANALYZE") for each in seen))
 
     monkeypatch.setattr(editing, "recording", counted)
     monkeypatch.setattr(source, "load_document", lambda text: 1 / 0 if is_locked else parse(text))
