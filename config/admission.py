@@ -2,7 +2,7 @@
 
 A worker has `THREADS` slots for running requests, and `WAITING_REQUESTS` places for those that wait for a
 lock, a job or the database. It has a thread, and on PostgreSQL a connection, for each of both. So however
-many requests wait, the slots stay free for the others.
+many requests wait, there is a thread for the others.
 """
 
 import threading
@@ -18,6 +18,8 @@ from django.utils.functional import SimpleLazyObject
 from config.rate_limits import address_of
 
 _LONGEST_TURN = 0.01
+# How long a request with no place waits for one to change hands: while a thread is spare, and with none.
+_STUCK_SECONDS = 2
 _BURST_SECONDS = 0.25
 _CLIENT_SHARE = 0.75
 _WRITES = ("BEGIN", "INSERT", "UPDATE", "DELETE")
@@ -33,25 +35,36 @@ class Busy(OperationalError):
 class WaitingRoom:
     """A bounded number of places, of which no one client gets all."""
 
-    def __init__(self, places: int) -> None:
-        self._places = places
+    def __init__(self, places: int, slots: int = 0) -> None:
+        self._places, self._threads = places, places + slots
         self._share = max(1, int(places * _CLIENT_SHARE))
         self._arrivals: dict[int, tuple[str, float]] = {}  # by thread: whose request it is, and since when
-        self._freed = threading.Condition()
+        self._queueing = 0
+        self._changed = threading.Condition()
 
     def enter(self, client: str) -> None:
-        """Quick writes take turns for the places; behind requests that are stuck, `Busy` is raised."""
-        with self._freed:
-            while arrivals := self._in_the_way_of(client):
-                if (patience := max(arrivals) + _BURST_SECONDS - monotonic()) <= 0:
-                    raise Busy
-                self._freed.wait(patience)
+        """Writes take turns for the places; behind requests that are stuck, `Busy` is raised."""
+        with self._changed:
+            self._queueing += 1
+            try:
+                self._queue(client)
+            finally:
+                self._queueing -= 1
             self._arrivals[threading.get_ident()] = client, monotonic()
+            self._changed.notify_all()  # this may have been the last spare thread
 
     def leave(self) -> None:
-        with self._freed:
+        with self._changed:
             del self._arrivals[threading.get_ident()]
-            self._freed.notify_all()
+            self._changed.notify_all()
+
+    def _queue(self, client: str) -> None:
+        while arrivals := self._in_the_way_of(client):
+            has_spare_thread = len(self._arrivals) + self._queueing < self._threads
+            deadline = max(arrivals) + (_STUCK_SECONDS if has_spare_thread else _BURST_SECONDS)
+            if (patience := deadline - monotonic()) <= 0:
+                raise Busy
+            self._changed.wait(patience)
 
     def _in_the_way_of(self, client: str) -> list[float]:
         own = [since for whose, since in self._arrivals.values() if whose == client]
@@ -64,7 +77,7 @@ class Admission:
     """One worker's slots and places."""
 
     def __init__(self, slots: int, places: int) -> None:
-        self.room = WaitingRoom(places)
+        self.room = WaitingRoom(places, slots)
         self.slots: SimpleQueue[None] = SimpleQueue()  # a semaphore, at a tenth of `threading`'s cost
         for _ in range(slots):
             self.slots.put(None)

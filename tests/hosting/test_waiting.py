@@ -89,3 +89,28 @@ def test_a_burst_of_quick_writes_takes_turns_and_none_is_refused(monkeypatch):
     with ThreadPoolExecutor(10) as pool:
         list(pool.map(write, range(40)))
     assert len(crowds) == 40 and max(crowds) <= 2
+
+
+def test_writes_behind_slow_ones_are_refused_only_to_free_the_last_thread(monkeypatch):
+    monkeypatch.setattr(admission, "_BURST_SECONDS", 0)
+    monkeypatch.setattr(admission, "_STUCK_SECONDS", 60)
+    room = admission.WaitingRoom(2, slots=3)  # one client's share is 1, of 5 threads
+
+    def write():
+        room.enter("a")
+        room.leave()
+
+    def refused():
+        return [type(each.exception()) for each in writes if each.done()]
+
+    with ThreadPoolExecutor(4) as pool:
+        room.enter("a")
+        try:
+            writes = [pool.submit(write) for _ in range(4)]
+            wait_until(refused)
+            assert refused() == [admission.Busy]
+            assert enter(room, "b")  # with the thread that was freed
+            wait_until(lambda: len(refused()) == 2)
+        finally:
+            room.leave()
+    assert [each.exception() is None for each in writes].count(True) == 2
