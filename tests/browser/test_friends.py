@@ -81,8 +81,11 @@ def test_two_browsers_play_turns_at_the_table_with_a_sheet_that_was_just_uploade
             name = in_hand.locator("h4").inner_text()
             in_hand.drag_to(host.locator(".own .cards-row", has_text="In play"))
             expect(friend.locator(".foe .piece", has_text=name).first).to_be_visible()
+            # The friend may see a move first, and a board takes no key until its own answer has come.
+            expect(host.locator(".own .cards-row", has_text="In play").locator(".piece")).to_have_count(turn)
             host.keyboard.press("d")
             expect(log(friend).get_by_text("Player 1 draws a card")).to_have_count(turn)
+            expect(log(host).get_by_text("Player 1 draws a card")).to_have_count(turn)
             play(host, "End the turn")
 
             expect(friend.locator(".prompt")).to_have_text("It is your turn.")
